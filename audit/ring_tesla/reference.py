@@ -98,3 +98,11 @@ def sign(secret_key: bytes, message: bytes, random: bytes) -> tuple[bytes, int]:
         if failures == 0:
             return signature, i + 1
     raise EOFError("the random bytes ran out")
+
+
+def key_pair(s: Poly, e1: Poly, e2: Poly) -> tuple[bytes, bytes]:
+    """The secret key and the public key."""
+    fields = b"".join(pack(p, 10) for p in (s, e1, e2))
+    seed = shake_256(b"ring-tesla" + fields).digest(32)
+    ts = (plus(times(a, s), e) for a, e in zip(expand(seed), (e1, e2), strict=True))
+    return seed + fields, seed + b"".join(pack([x % Q for x in t], 26) for t in ts)

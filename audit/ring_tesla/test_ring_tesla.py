@@ -32,6 +32,8 @@ def keygen(model, seed):
     made = model("keygen", seed)
     secret, public = bytes.fromhex(made["secret_key"]), bytes.fromhex(made["public_key"])
     assert [made["a1"], made["a2"]] == ref.expand(public[:32])
+    parts = (ref.unpack(secret[at : at + 640], 10, signed=True) for at in (32, 672, 1312))
+    assert (secret, public) == ref.key_pair(*parts)
     return secret, public
 
 
@@ -62,33 +64,34 @@ def test_words_of_all_ones_are_skipped(model, skips):
     assert model("sign", secret, b"", random) == expected
 
 
-# With s = e1 = e2 = 0, z is y and w is a y, so a choice of y puts either where we want it.
-ZERO_SECRET, ZERO_PUBLIC = bytes(1952), bytes(3360)
-A = ref.expand(bytes(32))
+# With s = 0, z is y, and with e = 0, w is a y. So a choice of y puts either where we want it.
+ZERO, ONE = [0] * N, [1] + [0] * (N - 1)
+Z_KEYS, W_KEYS = ref.key_pair(ZERO, ONE, ONE), ref.key_pair(ONE, ZERO, ZERO)
+A = ref.expand(W_KEYS[0][:32])
 
 
-def check_forced(model, force, accepted):
+def check_forced(model, keys, force, accepted):
     """Signs with a y from `force` that is on an edge, and passes every other test."""
-    rng = Random(0)
+    (secret, public), rng = keys, Random(0)
     for _ in range(200):
         y = force([rng.randint(U - B, B - U) for _ in range(N)])
-        signature, failures = ref.attempt(ZERO_SECRET, b"edge", y)
+        signature, failures = ref.attempt(secret, b"edge", y)
         if failures <= (not accepted):
             break
     assert failures == (not accepted)
-    signed = model("sign", ZERO_SECRET, b"edge", words(y))
+    signed = model("sign", secret, b"edge", words(y))
     if accepted:
         assert signed["signature"] == signature.hex()
     else:
         assert "ran out" in signed
-    return model("verify", ZERO_PUBLIC, b"edge", signature)["valid"]
+    return model("verify", public, b"edge", signature)["valid"]
 
 
 @pytest.mark.parametrize("at", [0, N - 1])
 @pytest.mark.parametrize("z", [B - U, B - U + 1, U - B, U - B - 1])
 def test_z_on_its_edges(model, at, z):
     inside = abs(z) <= B - U
-    assert check_forced(model, lambda y: [*y[:at], z, *y[at + 1 :]], inside) == inside
+    assert check_forced(model, Z_KEYS, lambda y: [*y[:at], z, *y[at + 1 :]], inside) == inside
 
 
 STEPS = [k * 2**23 + 2**22 for k in range(-3, 3)]
@@ -109,25 +112,26 @@ def test_w_on_its_edges(model, half, w, accepted):
                 return forced
         raise AssertionError
 
-    assert check_forced(model, force, accepted)
+    assert check_forced(model, W_KEYS, force, accepted)
 
 
 @pytest.mark.parametrize(("which", "bound"), [(0, U), (1, L), (2, L)])
 def test_secret_keys_on_their_edges(model, which, bound):
     def sign(p):
-        parts = (ref.pack(p + [0] * (N - len(p)) if i == which else [0] * N, 10) for i in range(3))
-        return model("sign", bytes(32) + b"".join(parts), b"", Random(1).randbytes(2048 * 40))
+        parts = (p + [0] * (N - len(p)) if i == which else ONE for i in range(3))
+        return model("sign", ref.key_pair(*parts)[0], b"", Random(1).randbytes(2048 * 40))
 
     size, extra = divmod(bound, 19)
     rest = [size, -size] * 100
     assert "signature" in sign([*rest, -size - extra]).keys() & sign([511, -511]).keys()
-    assert "damaged" in sign([*rest, -size - extra - 1])
-    assert "damaged" in sign([-512])
+    assert "too large" in sign([*rest, -size - extra - 1])
+    assert "too large" in sign([-512])
 
 
 def test_a_public_key_on_its_edge(model):
     def verify(t):
-        return model("verify", ZERO_PUBLIC[:1696] + ref.pack([0] * 511 + [t], 26), b"", bytes(1504))
+        return model("verify", W_KEYS[1][:1696] + ref.pack([0] * 511 + [t], 26), b"", bytes(1504))
 
     assert verify(Q - 1) == {"valid": False}
-    assert "damaged" in verify(Q)
+    assert "not below" in verify(Q)
+    assert "all zeros" in verify(0)

@@ -27,6 +27,7 @@ mod algorithm;
 mod arch;
 mod bits;
 mod blzzrd;
+mod checksum;
 mod falcon;
 mod key_file;
 mod message;

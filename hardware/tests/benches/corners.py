@@ -1,5 +1,6 @@
 """The cores' rarer paths, which do not depend on the multiplier."""
 
+from hashlib import shake_256
 from random import Random
 
 import cocotb
@@ -23,10 +24,12 @@ from .verifier import flip, software_signature
 BLOCK_EDGES = (0, 1, 7, 8, 134, 135, 136, 137, 271, 272, 273)
 
 
-def zero_keys():
-    """With no secret at all, z is y, so it can be put exactly on its bound."""
-    seed = model.keys(1).public[:32]
-    return model.Keys(seed + bytes(1920), seed + bytes(3328))
+def keys_with_zero_s():
+    """With s = 0, z is y, so it can be put exactly on its bound."""
+    errors = ([1] + [0] * (N - 1)) * 2
+    fields = ring.pack([0] * N + errors, 10)
+    seed = shake_256(b"ring-tesla" + fields).digest(32)
+    return model.Keys(seed + fields, seed + ring.pack(errors, 26))
 
 
 @cocotb.test()
@@ -56,7 +59,7 @@ async def each_check_alone_restarts_while_a_long_message_fills_the_queues(top):
 
 @cocotb.test()
 async def z_exactly_at_its_bound(top):
-    rng, keys, cases = Random(7), zero_keys(), []
+    rng, keys, cases = Random(7), keys_with_zero_s(), []
     signer = await Signer(top).clear()
     assert await signer.load(keys.secret)
     for sign in (1, -1):

@@ -8,14 +8,14 @@ use isogauss_core::shuffled::{has_ties, sort};
 use zeroize::Zeroizing;
 
 use super::{N, Poly, Q, SecretPoly, Set};
-use crate::Result;
 use crate::algorithm::{damaged, stuck_source};
 use crate::arch::Ntt;
 use crate::bits::{Reader, Writer};
+use crate::{Result, checksum};
 
 const SECRET_BITS: u32 = 3;
 const PUBLIC_BITS: u32 = 14;
-pub const SECRET_BYTES: usize = 2 * N * SECRET_BITS as usize / 8;
+pub const SECRET_BYTES: usize = 2 * N * SECRET_BITS as usize / 8 + checksum::BYTES;
 pub const PUBLIC_BYTES: usize = N * PUBLIC_BITS as usize / 8;
 
 /// A draw fails one time in 24, so uniform bytes never fail this many.
@@ -31,7 +31,7 @@ pub struct Pair {
 }
 
 impl Set {
-    /// The bytes of a new secret key: f, and then h.
+    /// The bytes of a new secret key: f, h and their checksum.
     ///
     /// # Errors
     ///
@@ -51,6 +51,8 @@ impl Set {
             writer.put(x as u32, SECRET_BITS);
         }
         writer.finish();
+        let sum = checksum::of(self.name, &bytes);
+        bytes.extend(sum);
         Ok(bytes)
     }
 
@@ -86,8 +88,9 @@ impl Set {
 
     /// Reads a secret key. The rejection constant rests on its weights, so they are checked.
     pub(super) fn read_secret(&self, cpu: Cpu, bytes: &[u8]) -> Result<Pair> {
+        let (fields, sum) = bytes.split_last_chunk().expect("a whole key");
         let (mut f, mut g) = (SecretPoly::default(), SecretPoly::default());
-        let (mut reader, mut wrong) = (Reader::new(bytes), 0);
+        let (mut reader, mut wrong) = (Reader::new(fields), 0);
         for poly in [&mut f.0, &mut g.0] {
             poly.fill_with(|| reader.take_signed(SECRET_BITS) as i16);
             let [ones, twos] = self.weights;
@@ -112,6 +115,7 @@ impl Set {
         if !declassify(quotient.divide(&Ntt::new(cpu, &f.0))) {
             return Err(damaged("f has no inverse"));
         }
+        checksum::check(self.name, fields, sum)?;
         let quotient = quotient.into_coefficients();
         // This is the public key.
         let a = declassify(std::array::from_fn(|i| quotient[i] as i16));
@@ -134,6 +138,9 @@ pub fn read_public(bytes: &[u8]) -> Result<Poly> {
     let a: Poly = std::array::from_fn(|_| reader.take(PUBLIC_BITS) as i16);
     if a.iter().any(|&x| x >= Q) {
         return Err(damaged("a coefficient is not below 12289"));
+    }
+    if a == [0; N] {
+        return Err(damaged("it is all zeros"));
     }
     Ok(a)
 }

@@ -10,14 +10,13 @@ use zeroize::Zeroizing;
 use super::bounds::key_margin;
 use super::codec::{SECRET_BITS, SECRET_KEY_BYTES, SEED_BYTES, pack};
 use super::ring::{Multiplier, N};
-use super::{KEY_BOUNDS, multipliers};
+use super::{KEY_BOUNDS, NAME, multipliers};
 use crate::algorithm::stuck_source;
-use crate::{RandomSource, Result};
+use crate::{RandomSource, Result, checksum};
 
 /// A seed fails with probability 2e-5 and a polynomial with 1e-3, so all fail with less than 2^-128.
 const DRAWS: usize = 16;
 
-/// The method is named, so that a source gives the same key in every release.
 static NOISE: LazyLock<DiscreteGaussian> = LazyLock::new(|| {
     let builder = DiscreteGaussian::builder()
         .sigma(52)
@@ -29,30 +28,29 @@ static NOISE: LazyLock<DiscreteGaussian> = LazyLock::new(|| {
 pub fn generate(source: &mut dyn RandomSource) -> Result<Zeroizing<Vec<u8>>> {
     let cpu = Cpu::best();
     let mut key = Zeroizing::new(Vec::with_capacity(SECRET_KEY_BYTES));
-    let mut seed = [0; SEED_BYTES];
-    redraw(|| {
-        source.fill_bytes(&mut seed)?;
-        // The seed is part of the public key.
-        seed = declassify(seed);
-        Ok(multipliers(cpu, &seed)
-            .iter()
-            .all(Multiplier::is_invertible))
-    })?;
-    key.extend(seed);
-
     let (mut sampler, mut p) = (NOISE.sampler(source), Zeroizing::new([0; N]));
-    for bound in KEY_BOUNDS {
-        redraw(|| {
-            sampler.fill(&mut p[..])?;
-            let margin = cpu.vectorize(
-                #[inline(always)]
-                || key_margin(&p, bound),
-            );
-            // A polynomial that fails is thrown away, and every key passes.
-            Ok(declassify(margin >= 0))
-        })?;
-        pack(&mut key, &p, SECRET_BITS);
-    }
+    redraw(|| {
+        key.resize(SEED_BYTES, 0);
+        for bound in KEY_BOUNDS {
+            redraw(|| {
+                sampler.fill(&mut p[..])?;
+                let margin = cpu.vectorize(
+                    #[inline(always)]
+                    || key_margin(&p, bound),
+                );
+                // A source that is stuck on one byte gives equal coefficients.
+                let varies = p.iter().fold(0, |any, x| any | x ^ p[0]) != 0;
+                // A polynomial that fails is thrown away, and every key passes.
+                Ok(declassify((margin >= 0) & varies))
+            })?;
+            pack(&mut key, &p, SECRET_BITS);
+        }
+        // The seed is part of the public key. As a hash, it only confirms a whole right guess.
+        let seed = declassify(checksum::of(NAME, &key[SEED_BYTES..]));
+        key[..SEED_BYTES].copy_from_slice(&seed);
+        let both = multipliers(cpu, &seed);
+        Ok(both.iter().all(Multiplier::is_invertible))
+    })?;
     Ok(key)
 }
 

@@ -20,6 +20,7 @@ use crate::{RandomSource, Result};
 pub use hash::expand;
 use ring::Multiplier;
 
+const NAME: &str = "ring-tesla";
 /// The bounds on the products of s, e1 and e2 with any challenge.
 const KEY_BOUNDS: [i32; 3] = [bounds::U, bounds::L, bounds::L];
 
@@ -28,7 +29,7 @@ pub struct RingTesla;
 impl Algorithm for RingTesla {
     fn about(&self) -> About {
         About {
-            name: "ring-tesla",
+            name: NAME,
             research: true,
             secret_key_bytes: codec::SECRET_KEY_BYTES,
             public_key_bytes: codec::PUBLIC_KEY_BYTES,

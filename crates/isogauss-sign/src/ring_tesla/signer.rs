@@ -10,10 +10,10 @@ use super::codec::{
 };
 use super::hash::{self, Hash, Rounded};
 use super::ring::{self, Multiplier, N, Poly, Q, Rotations};
-use super::{KEY_BOUNDS, multipliers};
+use super::{KEY_BOUNDS, NAME, multipliers};
 use crate::algorithm::{damaged, stuck_source};
 use crate::message::Message;
-use crate::{RandomSource, Result};
+use crate::{RandomSource, Result, checksum};
 
 /// An attempt fails with probability 0.685, so all of these fail with less than 2^-128.
 const ATTEMPTS: usize = 256;
@@ -46,6 +46,7 @@ impl Signer {
         if declassify(margin < 0) {
             return Err(damaged("its coefficients are too large"));
         }
+        checksum::check(NAME, fields, &seed)?;
         let mut public_key = Vec::with_capacity(PUBLIC_KEY_BYTES);
         public_key.extend(seed);
         let both = cpu.vectorize(

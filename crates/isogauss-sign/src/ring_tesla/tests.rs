@@ -153,10 +153,11 @@ fn the_challenge_has_distinct_positions() {
 /// The key is built by hand, since the sampler's set-up is too slow for the emulator.
 #[test]
 fn backends_sign_and_verify_alike() {
-    let mut key = vec![9; codec::SEED_BYTES];
+    let mut fields = Vec::new();
     for number in 0..3 {
-        codec::pack(&mut key, &uniform(number, 140), codec::SECRET_BITS);
+        codec::pack(&mut fields, &uniform(number, 140), codec::SECRET_BITS);
     }
+    let key = [&crate::checksum::of(super::NAME, &fields)[..], &fields].concat();
     let results = Cpu::available().map(|cpu| {
         let options = Options {
             cpu,

@@ -27,6 +27,10 @@ impl Verifier {
             if all(&p, |x| Q - 1 - x) < 0 {
                 return Err(damaged("a coefficient is not below the modulus"));
             }
+            // Anyone could sign for such a key.
+            if p == [0; N] {
+                return Err(damaged("a polynomial is all zeros"));
+            }
             ring::set_rotations(rotations, &p);
         }
         let a = multipliers(cpu, seed);

@@ -38,6 +38,13 @@ fn each_changed_bit_truncation_and_extension_is_rejected() {
 }
 
 #[test]
+fn a_raw_secret_key_serves_one_set_even_where_weights_agree() {
+    let [key, ..] = keys();
+    let other = SigningKey::from_bytes(Scheme::BLZZRD_2, key.as_bytes());
+    assert_says(other, "checksum is wrong, or is another scheme's");
+}
+
+#[test]
 fn the_frequencies_of_t_are_those_that_doubles_give() {
     let totals = [9041669322, 4499811630, 10513567660, 11396706684];
     for (set, total) in SETS.into_iter().zip(totals) {

@@ -78,7 +78,7 @@ fn a_changed_signature_fails() {
 }
 
 #[test]
-fn a_changed_key_is_refused_or_is_another_key() {
+fn a_changed_secret_key_is_refused_and_a_changed_public_key_fails() {
     for key in keys() {
         let (scheme, public) = (key.scheme(), key.verifying_key());
         let signature = key.sign_bytes(b"text", stream(4)).unwrap();
@@ -93,11 +93,18 @@ fn a_changed_key_is_refused_or_is_another_key() {
             flips.chain(constants).collect()
         };
         for bytes in changes(key.as_bytes()) {
-            match SigningKey::from_bytes(scheme, &bytes) {
-                Ok(other) => assert_ne!(other.verifying_key(), public),
-                refused => assert_says(refused, "secret key is damaged: "),
-            }
+            let refused = SigningKey::from_bytes(scheme, &bytes);
+            assert_says(refused, "secret key is damaged: ");
         }
+        // Swapping two bytes often keeps every range and weight.
+        for at in (0..scheme.secret_key_bytes() - 3).step_by(29) {
+            let mut bytes = key.as_bytes().to_vec();
+            bytes.swap(at, at + 3);
+            let same = bytes == key.as_bytes();
+            assert_eq!(SigningKey::from_bytes(scheme, &bytes).is_ok(), same);
+        }
+        let zeros = VerifyingKey::from_bytes(scheme, &vec![0; scheme.public_key_bytes()]);
+        assert_says(zeros, "public key is damaged: ");
         for bytes in changes(public.as_bytes()) {
             match VerifyingKey::from_bytes(scheme, &bytes) {
                 // Its rounding hides small changes, so it has a test of its own.

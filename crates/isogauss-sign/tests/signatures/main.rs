@@ -1,10 +1,12 @@
-//! Tests through the public interface. `conformance` and `key_files` cover every registered scheme.
+//! Tests through the public interface. `conformance`, `key_files` and `stored` cover every
+//! registered scheme.
 
 mod blzzrd;
 mod conformance;
 mod falcon;
 mod key_files;
 mod ring_tesla;
+mod stored;
 
 use std::sync::OnceLock;
 
