@@ -3,7 +3,7 @@
 use isogauss_core::ct::declassify;
 
 use crate::Result;
-use crate::algorithm::damaged;
+use crate::error::damaged;
 use crate::xof::Shake;
 
 pub const BYTES: usize = 32;

@@ -1,10 +1,9 @@
 //! Keys as files hold them: PEM, or raw bytes.
 
-use std::fmt;
-
 use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
+use crate::half::{Half, kinds};
 use crate::{Error, Result, Scheme};
 
 /// No key file is longer, even as UTF-16 with text around it.
@@ -15,76 +14,6 @@ const END: &[u8] = b"-----END ";
 const DASHES: &[u8] = b"-----";
 
 type Bytes = Zeroizing<Vec<u8>>;
-
-/// Which half of a key pair.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Half {
-    Secret,
-    Public,
-}
-
-impl Half {
-    fn length(self, scheme: Scheme) -> usize {
-        match self {
-            Self::Secret => scheme.secret_key_bytes(),
-            Self::Public => scheme.public_key_bytes(),
-        }
-    }
-
-    fn label(self, scheme: Scheme) -> String {
-        let word = match self {
-            Self::Secret => "PRIVATE",
-            Self::Public => "PUBLIC",
-        };
-        format!("ISOGAUSS {} {word} KEY", scheme.name().to_uppercase())
-    }
-
-    /// Says which half is needed, to someone who gave the other.
-    fn mend(self) -> &'static str {
-        match self {
-            Self::Secret => "signing needs the secret key",
-            Self::Public => "verifying needs the public key",
-        }
-    }
-
-    /// Refuses raw bytes of the wrong length, and says what they may be instead.
-    pub fn check_length(self, scheme: Scheme, bytes: &[u8]) -> Result<()> {
-        let (length, expected) = (bytes.len(), self.length(scheme));
-        if length == expected {
-            return Ok(());
-        }
-        let fits = kinds().filter(|&(other, half)| half.length(other) == length);
-        let mend = match fits.min_by_key(|&(other, _)| other != scheme) {
-            Some((other, half)) if half == self => format!("it may be for {other}"),
-            Some((other, half)) => format!("it may be a {other} {half}, and {}", self.mend()),
-            None => "check the scheme, or restore the key from a good copy".to_owned(),
-        };
-        Err(Error::invalid(format!(
-            "a {scheme} {self} has {expected} bytes, but this one has {length}; {mend}"
-        )))
-    }
-
-    /// Completes the error of a scheme that refused a key.
-    pub fn damaged(self, scheme: Scheme, cause: &Error) -> Error {
-        Error::invalid(format!(
-            "the {scheme} {self} is damaged: {cause}; restore it from a good copy"
-        ))
-    }
-}
-
-impl fmt::Display for Half {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Secret => "secret key",
-            Self::Public => "public key",
-        })
-    }
-}
-
-fn kinds() -> impl Iterator<Item = (Scheme, Half)> {
-    let halves = |&scheme| [(scheme, Half::Secret), (scheme, Half::Public)];
-    Scheme::ALL.iter().flat_map(halves)
-}
 
 /// PEM in the strict form of RFC 7468.
 pub fn to_pem(scheme: Scheme, half: Half, bytes: &[u8]) -> String {
@@ -118,13 +47,9 @@ pub fn read(file: &[u8], half: Half, named: Option<Scheme>) -> Result<(Scheme, B
     }
 }
 
-/// Whether a file holds a key of ours: under a PEM label, or raw and valid.
-pub fn is_key(file: &[u8]) -> bool {
+/// Whether a file has a PEM label of ours.
+pub fn has_our_label(file: &[u8]) -> bool {
     find(&narrow(file), b"-----BEGIN ISOGAUSS ").is_some()
-        || kinds().any(|(scheme, half)| match half {
-            Half::Secret => crate::SigningKey::from_bytes(scheme, file).is_ok(),
-            Half::Public => crate::VerifyingKey::from_bytes(scheme, file).is_ok(),
-        })
 }
 
 /// Reads the one block that holds `half`. Text and other blocks around it are ignored.

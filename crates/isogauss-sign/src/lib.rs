@@ -23,39 +23,40 @@
 //! | `getrandom` (default) | `Keystream::from_os`, and the `Signer` trait, which uses it |
 //! | `rand_core_0_10` | the `RandomizedSigner` trait |
 
+// Tables that a process builds once sit in `OnceBox`es. Those never wait, so a child that is forked
+// while another thread fills one cannot hang.
+
 mod algorithm;
-mod arch;
 mod bits;
 mod blzzrd;
 mod checksum;
+mod error;
 mod falcon;
+mod half;
 mod key_file;
 mod message;
+mod options;
+mod residues;
 mod ring_tesla;
 mod scheme;
+mod signature_bytes;
 mod signing_key;
 mod traits;
 mod verifying_key;
+mod wiped;
 mod xof;
 
-pub use blzzrd::Blinding;
-pub use isogauss::{Backend, Error, ErrorKind, Generator, Keystream, Method, RandomSource};
+pub use isogauss::{
+    Backend, Error, ErrorKind, Generator, Keystream, Method, RandomSource, SourceError,
+};
+pub use options::Blinding;
 pub use scheme::Scheme;
 pub use signature;
+pub use signature_bytes::Signature;
 pub use signing_key::SigningKey;
-pub use verifying_key::{Signature, VerifyingKey};
+pub use verifying_key::VerifyingKey;
 
-/// For the other isogauss crates. Any release may change all of it.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::falcon::base::weights as falcon_base_weights;
-    pub use crate::key_file::{MAX_KEY_FILE_BYTES, is_key};
-    pub use crate::ring_tesla::expand as expand_ring_tesla_seed;
-
-    /// BLZZRD's parameters and encoding, for benchmarks and audits.
-    pub mod blzzrd {
-        pub use crate::blzzrd::{Parts, SETS, Set};
-    }
-}
+pub mod internal;
 
 type Result<T, E = Error> = std::result::Result<T, E>;

@@ -5,9 +5,19 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::algorithm::Algorithm;
-use crate::{Error, Result, blzzrd, falcon};
+use crate::{Error, Result, blzzrd, falcon, ring_tesla};
 
 /// A signature scheme with its parameters and its one encoding of signatures.
+///
+/// ```
+/// use isogauss_sign::Scheme;
+///
+/// let scheme: Scheme = "falcon-padded-512".parse()?;
+/// assert_eq!(scheme, Scheme::FALCON_PADDED_512);
+/// assert_eq!(scheme.max_signature_bytes(), 666);
+/// assert!(!scheme.is_research());
+/// # Ok::<(), isogauss_sign::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Scheme(pub(crate) &'static dyn Algorithm);
 
@@ -16,7 +26,7 @@ macro_rules! schemes {
         impl Scheme {
             $($(#[$doc])* pub const $name: Self = Self(&$algorithm);)*
 
-            /// Every scheme.
+            /// Every scheme. Later releases may add more.
             pub const ALL: &[Self] = &[$(Self::$name),*];
         }
     };
@@ -40,7 +50,7 @@ schemes! {
     /// BLZZRD-IV, a research scheme whose paper aims at 192 bits.
     BLZZRD_4 = blzzrd::SETS[3];
     /// Ring-TESLA, for research only: it falls far short of the 128 bits claimed for it.
-    RING_TESLA = crate::ring_tesla::RingTesla;
+    RING_TESLA = ring_tesla::RingTesla;
 }
 
 impl Scheme {

@@ -7,17 +7,28 @@ use std::sync::Arc;
 use isogauss::internal::detect;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::algorithm::{Base, Options, Sign};
-use crate::key_file::{self, Half};
+use crate::algorithm::Sign;
+use crate::half::Half;
+use crate::key_file;
 use crate::message::Rewinding;
-use crate::{
-    Backend, Blinding, Error, Method, RandomSource, Result, Scheme, Signature, VerifyingKey, falcon,
-};
+use crate::options::{Base, Options};
+use crate::{Backend, Blinding, Method, RandomSource, Result, Scheme, Signature, VerifyingKey};
 
 /// A secret key of any scheme, validated and expanded for signing.
 ///
 /// Keep it to sign many messages. Threads may share it, and clones share its memory, which is wiped
 /// when the last one is dropped.
+///
+/// ```
+/// use isogauss_sign::{Keystream, Scheme, SigningKey};
+///
+/// let pem = SigningKey::generate(Scheme::FALCON_512, Keystream::from_os()?)?.to_pem();
+///
+/// let key = SigningKey::from_pem(&pem)?;
+/// let signature = key.sign_bytes(b"hello", Keystream::from_os()?)?;
+/// key.verifying_key().verify_bytes(b"hello", &signature)?;
+/// # Ok::<(), isogauss_sign::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct SigningKey(Arc<Expanded>);
 
@@ -29,7 +40,8 @@ struct Expanded {
 }
 
 impl SigningKey {
-    /// Makes a new key.
+    /// Makes a new key. The same random bytes may make another in a later release, so store the key
+    /// and not its seed.
     ///
     /// # Errors
     ///
@@ -62,6 +74,17 @@ impl SigningKey {
     /// # Errors
     ///
     /// As for the two forms, and if a PEM label names another scheme than `scheme`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use isogauss_sign::*;
+    /// # let key = SigningKey::generate(Scheme::FALCON_512, Keystream::from_os()?)?;
+    /// let pem = SigningKey::from_pem_or_bytes(None, key.to_pem().as_bytes())?;
+    /// let raw = SigningKey::from_pem_or_bytes(Some(Scheme::FALCON_512), key.as_bytes())?;
+    /// assert_eq!(pem.verifying_key(), raw.verifying_key());
+    /// # Ok::<(), isogauss_sign::Error>(())
+    /// ```
     pub fn from_pem_or_bytes(scheme: Option<Scheme>, contents: &[u8]) -> Result<Self> {
         let (scheme, bytes) = key_file::read(contents, Half::Secret, scheme)?;
         Self::from_bytes(scheme, &bytes)
@@ -95,12 +118,7 @@ impl SigningKey {
     ///
     /// For any other scheme, or rounds that are out of range.
     pub fn with_blinding(&self, blinding: Blinding) -> Result<Self> {
-        let scheme = self.scheme();
-        if blinding != Blinding::Off && !scheme.name().starts_with("blzzrd") {
-            let message = format!("{scheme} has no blinding, as only BLZZRD has; sign without it");
-            return Err(Error::unsupported(message));
-        }
-        blinding.check()?;
+        self.scheme().0.check_blinding(blinding)?;
         self.with(|options| options.blinding = blinding)
     }
 
@@ -116,18 +134,25 @@ impl SigningKey {
     /// # Errors
     ///
     /// For any other method or scheme.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use isogauss_sign::*;
+    /// # let key = SigningKey::generate(Scheme::FALCON_512, Keystream::from_os()?)?;
+    /// let key = key.with_base_sampler(Method::KnuthYao)?.with_backend(Backend::Portable)?;
+    /// let signature = key.sign_bytes(b"hello", Keystream::from_os()?)?;
+    /// key.verifying_key().verify_bytes(b"hello", &signature)?;
+    /// # Ok::<(), isogauss_sign::Error>(())
+    /// ```
     pub fn with_base_sampler(&self, method: Method) -> Result<Self> {
-        self.with_base(falcon::base::of(method)?)
+        self.with_base(self.scheme().0.base_sampler(method)?)
     }
 
-    /// For benchmarks: any sampler of Falcon's half-Gaussian under `Fold::Half`.
+    /// For benchmarks: any sampler of Falcon's half-Gaussian under `Fold::Half`. Other schemes
+    /// ignore it.
     #[doc(hidden)]
     pub fn with_base(&self, base: Base) -> Result<Self> {
-        let scheme = self.scheme();
-        if !scheme.name().starts_with("falcon") {
-            let message = format!("{scheme} has no base sampler to choose; only Falcon has");
-            return Err(Error::unsupported(message));
-        }
         self.with(|options| options.base = Some(base))
     }
 
@@ -171,6 +196,17 @@ impl SigningKey {
     /// # Errors
     ///
     /// If the reader or the source fails.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use isogauss_sign::*;
+    /// # let key = SigningKey::generate(Scheme::FALCON_512, Keystream::from_os()?)?;
+    /// let file = std::io::Cursor::new(vec![7; 100_000]);
+    /// let signature = key.sign_reader(file.clone(), Keystream::from_os()?)?;
+    /// key.verifying_key().verify_reader(file, &signature)?;
+    /// # Ok::<(), isogauss_sign::Error>(())
+    /// ```
     pub fn sign_reader(
         &self,
         message: impl Read + Seek,

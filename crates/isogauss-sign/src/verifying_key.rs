@@ -1,4 +1,4 @@
-//! Public keys and signatures.
+//! Public keys.
 
 use std::fmt;
 use std::io::Read;
@@ -6,12 +6,29 @@ use std::sync::Arc;
 
 use isogauss_core::arch::Cpu;
 
-use crate::algorithm::{Verify, malformed};
-use crate::key_file::{self, Half};
+use crate::algorithm::Verify;
+use crate::error::malformed;
+use crate::half::Half;
+use crate::key_file;
 use crate::message::{Message, Once};
-use crate::{Result, Scheme};
+use crate::{Result, Scheme, Signature};
 
 /// A public key of any scheme, validated and expanded for verifying.
+///
+/// ```
+/// use isogauss_sign::{ErrorKind, VerifyingKey};
+/// # use isogauss_sign::{Keystream, Scheme, SigningKey};
+/// # let key = SigningKey::generate(Scheme::FALCON_512, Keystream::from_os()?)?;
+/// # let pem = key.verifying_key().to_pem();
+/// # let signature = key.sign_bytes(b"hello", Keystream::from_os()?)?;
+///
+/// let public = VerifyingKey::from_pem(pem)?;
+/// public.verify_bytes(b"hello", &signature)?;
+///
+/// let error = public.verify_bytes(b"jello", &signature).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::BadSignature);
+/// # Ok::<(), isogauss_sign::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct VerifyingKey(Arc<Expanded>);
 
@@ -120,40 +137,5 @@ impl fmt::Debug for VerifyingKey {
         f.debug_struct("VerifyingKey")
             .field("scheme", &self.scheme())
             .finish_non_exhaustive()
-    }
-}
-
-/// The bytes of a signature. Any bytes make one; the key that verifies it checks their form.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Signature(Vec<u8>);
-
-impl Signature {
-    /// The bytes, as a signature file holds them.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl AsRef<[u8]> for Signature {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl From<Vec<u8>> for Signature {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
-    }
-}
-
-impl From<&[u8]> for Signature {
-    fn from(bytes: &[u8]) -> Self {
-        Self(bytes.to_vec())
-    }
-}
-
-impl From<Signature> for Vec<u8> {
-    fn from(signature: Signature) -> Self {
-        signature.0
     }
 }

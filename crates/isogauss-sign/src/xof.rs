@@ -38,4 +38,20 @@ impl Output {
         self.0.read(&mut bytes);
         bytes
     }
+
+    /// Fills `places` with the first distinct 16-bit words modulo `N`, for a challenge. `word` gives
+    /// the byte order. Its time depends on the output.
+    pub fn distinct<const N: usize>(mut self, word: impl Fn([u8; 2]) -> u16, places: &mut [usize]) {
+        let (mut count, mut taken) = (0, [false; N]);
+        loop {
+            for &pair in self.bytes::<{ Self::BLOCK }>().as_chunks().0 {
+                let place = usize::from(word(pair)) % N;
+                places[count] = place;
+                count += usize::from(!std::mem::replace(&mut taken[place], true));
+                if count == places.len() {
+                    return;
+                }
+            }
+        }
+    }
 }

@@ -1,45 +1,11 @@
 //! Products of polynomials that are first turned and scaled at random, with no secret address.
 
-use isogauss::Error;
 use isogauss_core::arch::Cpu;
 use isogauss_core::ct;
 use isogauss_core::lane::Secret;
 
-use super::rounding::reduce;
 use super::{N, Poly, Q, SecretPoly};
-use crate::Result;
-use crate::arch::Ntt;
-
-/// The countermeasures of a BLZZRD signer against power and electromagnetic analysis.
-///
-/// Signing is constant time with or without them, and signatures have the same law. They are those
-/// of Saarinen's paper; published attacks defeat them with enough traces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blinding {
-    /// None.
-    #[default]
-    Off,
-    /// Both factors of the product a·y are turned and scaled at random.
-    Product,
-    /// That, and the masks are drawn as X + kY, with each term shuffled.
-    Split,
-    /// That product, and the masks are sums of this many shuffled draws, from 2 to 16.
-    Rounds(u32),
-}
-
-impl Blinding {
-    pub(super) const MAX_ROUNDS: u32 = 16;
-
-    pub(crate) fn check(self) -> Result<()> {
-        match self {
-            Self::Rounds(count) if !(2..=Self::MAX_ROUNDS).contains(&count) => Err(Error::invalid(
-                format!("rounds {count} is out of range; give 2 to 16"),
-            )),
-            _ => Ok(()),
-        }
-    }
-}
+use crate::residues::{Ntt, reduce};
 
 /// The powers of 49, which has order 2n modulo q, each times 2^16.
 const ROOTS: [i16; 2 * N] = {

@@ -1,16 +1,15 @@
 //! The bytes of a signature: its hash, and then t and z in one arithmetic-coded stream.
 
-use std::sync::OnceLock;
-
 use isogauss::internal::arithmetic::splits;
 use isogauss_core::arch::Cpu;
 use isogauss_core::arithmetic::{Decoder, Encoder, Stream, Tree};
+use once_cell::race::OnceBox;
 
 use super::oracle::Hash;
 use super::rejection::Rejection;
 use super::{N, Poly, Set};
 use crate::Result;
-use crate::algorithm::malformed;
+use crate::error::malformed;
 
 /// The symbols of t and of z stand for the values from minus these up to these.
 const T_REACH: i16 = 4096;
@@ -52,8 +51,9 @@ impl Set {
 
     /// The coder's tables, which are built once in a process.
     fn splits(&self) -> &'static [Vec<u64>; 2] {
-        static SPLITS: [OnceLock<[Vec<u64>; 2]>; 4] = [const { OnceLock::new() }; 4];
-        SPLITS[self.index].get_or_init(|| self.frequencies().map(|weights| splits(weights, 1)))
+        static SPLITS: [OnceBox<[Vec<u64>; 2]>; 4] = [const { OnceBox::new() }; 4];
+        SPLITS[self.index]
+            .get_or_init(|| self.frequencies().map(|weights| splits(weights, 1)).into())
     }
 
     /// The bytes of a signature whose values all have symbols.

@@ -6,9 +6,8 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::ct;
 use isogauss_core::lane::Secret;
 
-use super::rounding::center;
 use super::{N, Poly, Q, SecretPoly};
-use crate::arch::Ntt;
+use crate::residues::{Ntt, center};
 
 /// The most ones in a challenge.
 const MAX_WEIGHT: usize = 128;

@@ -7,16 +7,15 @@ use isogauss_core::lane::Secret;
 use isogauss_core::shuffled::{has_ties, sort};
 use zeroize::Zeroizing;
 
-use super::{N, Poly, Q, SecretPoly, Set};
-use crate::algorithm::{damaged, stuck_source};
-use crate::arch::Ntt;
+use super::{N, Poly, SecretPoly, Set};
 use crate::bits::{Reader, Writer};
+use crate::error::{damaged, stuck_source};
+use crate::residues::{self, Ntt};
 use crate::{Result, checksum};
 
 const SECRET_BITS: u32 = 3;
-const PUBLIC_BITS: u32 = 14;
 pub const SECRET_BYTES: usize = 2 * N * SECRET_BITS as usize / 8 + checksum::BYTES;
-pub const PUBLIC_BYTES: usize = N * PUBLIC_BITS as usize / 8;
+pub const PUBLIC_BYTES: usize = N * residues::BITS as usize / 8;
 
 /// A draw fails one time in 24, so uniform bytes never fail this many.
 const MAX_DRAWS: usize = 64;
@@ -125,20 +124,13 @@ impl Set {
 
 pub fn write_public(a: &Poly) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(PUBLIC_BYTES);
-    let mut writer = Writer::new(&mut bytes);
-    for &x in a {
-        writer.put(x as u32, PUBLIC_BITS);
-    }
-    writer.finish();
+    residues::pack(&mut bytes, a.map(|x| x as u16));
     bytes
 }
 
 pub fn read_public(bytes: &[u8]) -> Result<Poly> {
-    let mut reader = Reader::new(bytes);
-    let a: Poly = std::array::from_fn(|_| reader.take(PUBLIC_BITS) as i16);
-    if a.iter().any(|&x| x >= Q) {
-        return Err(damaged("a coefficient is not below 12289"));
-    }
+    let mut a = [0; N];
+    residues::unpack(bytes, &mut a)?;
     if a == [0; N] {
         return Err(damaged("it is all zeros"));
     }

@@ -5,6 +5,7 @@ mod blinding;
 mod codec;
 mod greedy;
 mod keys;
+mod masks;
 mod oracle;
 mod rejection;
 mod rounding;
@@ -19,18 +20,20 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::lane::Secret;
 use zeroize::Zeroizing;
 
-pub use blinding::Blinding;
 pub use codec::Parts;
 pub use set::{SETS, Set};
 
-use crate::Result;
-use crate::algorithm::{About, Algorithm, Options, Sign, Verify};
+use crate::algorithm::{About, Algorithm, Sign, Verify};
+use crate::options::Options;
+use crate::residues::Q;
+use crate::{Blinding, Error, Result};
 use signer::Signer;
 use verifier::Verifier;
 
 /// Polynomials are taken modulo x^N + 1.
 const N: usize = 512;
-const Q: i16 = 12289;
+/// The most shuffled draws in a mask.
+const MAX_ROUNDS: u32 = 16;
 
 type Poly = [i16; N];
 type SecretPoly = Secret<i16, N>;
@@ -62,5 +65,14 @@ impl Algorithm for Set {
         Ok(Box::new(move |message, signature| {
             verifier.verify(message, signature)
         }))
+    }
+
+    fn check_blinding(&self, blinding: Blinding) -> Result<()> {
+        match blinding {
+            Blinding::Rounds(count) if !(2..=MAX_ROUNDS).contains(&count) => Err(Error::invalid(
+                format!("rounds {count} is out of range; give 2 to {MAX_ROUNDS}"),
+            )),
+            _ => Ok(()),
+        }
     }
 }

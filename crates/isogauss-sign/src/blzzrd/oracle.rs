@@ -6,7 +6,7 @@ use sha3::{Digest, Sha3_256, Sha3_384};
 use super::{N, Poly, Set};
 use crate::Result;
 use crate::message::Message;
-use crate::xof::{Output, Shake};
+use crate::xof::Shake;
 
 /// The intermediate hash, followed by zeros if the set's is shorter.
 pub type Hash = [u8; 48];
@@ -34,18 +34,9 @@ impl Set {
 
     /// The places of the challenge's κ ones, in the order drawn. Its time depends on the hash.
     pub(super) fn challenge(&self, hash: &Hash) -> Vec<usize> {
-        let mut output = Shake::default().absorb(&hash[..self.hash_bytes]).finish();
-        let (mut places, mut taken) = (Vec::with_capacity(self.kappa), [false; N]);
-        loop {
-            for &word in output.bytes::<{ Output::BLOCK }>().as_chunks().0 {
-                let place = usize::from(u16::from_be_bytes(word)) % N;
-                if !std::mem::replace(&mut taken[place], true) {
-                    places.push(place);
-                    if places.len() == self.kappa {
-                        return places;
-                    }
-                }
-            }
-        }
+        let output = Shake::default().absorb(&hash[..self.hash_bytes]).finish();
+        let mut places = vec![0; self.kappa];
+        output.distinct::<N>(u16::from_be_bytes, &mut places);
+        places
     }
 }

@@ -1,19 +1,7 @@
 //! Arithmetic modulo 2q, rounding, and the test of a signature's size. All of it is constant time.
 
 use super::{Poly, Q, Set};
-
-/// `x` modulo `modulus`, for −modulus ≤ x < 2·modulus.
-#[inline(always)]
-pub fn reduce(x: i16, modulus: i16) -> i16 {
-    let raise = |x: i16| x.wrapping_add(x >> 15 & modulus);
-    raise(raise(x).wrapping_sub(modulus))
-}
-
-/// `x` modulo `modulus`, in [−modulus/2, modulus/2), for |x| < modulus.
-#[inline(always)]
-pub fn center(x: i16, modulus: i16) -> i16 {
-    reduce(x.wrapping_add(modulus >> 1), modulus).wrapping_sub(modulus >> 1)
-}
+use crate::residues::reduce;
 
 /// The even number below 2q that is `x` modulo q, for 0 ≤ x < q.
 #[inline(always)]

@@ -1,23 +1,20 @@
 //! Signing. Only each attempt's hash and its fate become public.
 
-use std::sync::{Arc, OnceLock};
-
-use isogauss::internal::plan::{Batch, Kernel, Plan};
-use isogauss::{DiscreteGaussian, Method, RandomSource};
+use isogauss::RandomSource;
+use isogauss::internal::plan::{Batch, Kernel};
 use isogauss_core::arch::Cpu;
 use isogauss_core::ct::{self, declassify};
 use isogauss_core::lane::Secret;
 
-use super::blinding::{self, Blinding};
 use super::greedy::Greedy;
 use super::oracle::Hash;
 use super::rejection::Rejection;
-use super::rounding::{center, lift, reduce};
-use super::{N, Parts, Poly, Q, SecretPoly, Set, keys};
-use crate::Result;
-use crate::algorithm::stuck_source;
-use crate::arch::Ntt;
+use super::rounding::lift;
+use super::{N, Parts, Poly, Q, SecretPoly, Set, blinding, keys, masks};
+use crate::error::stuck_source;
 use crate::message::Message;
+use crate::residues::{Ntt, center, reduce};
+use crate::{Blinding, Result};
 
 /// Set II keeps one attempt in 7.2, and so fails this many with a chance below 2^−220.
 const MAX_ATTEMPTS: usize = 1024;
@@ -68,23 +65,8 @@ impl Signer {
         keys::write_public(&self.a)
     }
 
-    /// A sampler of masks at 128 bits. Its tables are built once in a process.
     pub fn sampler(&self) -> Box<dyn Kernel> {
-        const KINDS: usize = Blinding::MAX_ROUNDS as usize + 1;
-        static PLANS: [[OnceLock<Arc<dyn Plan>>; KINDS]; 4] =
-            [const { [const { OnceLock::new() }; KINDS] }; 4];
-        let (kind, method, rounds) = match self.blinding {
-            Blinding::Off | Blinding::Product => (0, Method::Convolution, None),
-            Blinding::Split => (1, Method::Shuffled, None),
-            Blinding::Rounds(count) => (count as usize, Method::Shuffled, Some(count)),
-        };
-        let plan = PLANS[self.set.index][kind].get_or_init(|| {
-            let builder = DiscreteGaussian::builder().sigma(self.set.sigma);
-            let built = builder.method(method).rounds(rounds).build();
-            let gaussian = built.expect("each method serves each set");
-            gaussian.certificate().plan().clone()
-        });
-        plan.clone().kernel(self.cpu)
+        masks::sampler(&self.set, self.blinding, self.cpu)
     }
 
     pub fn sign(

@@ -6,9 +6,10 @@ use isogauss_core::arch::Cpu;
 
 use super::blinding::{blind, product};
 use super::rejection::Rejection;
-use super::rounding::{center, lift, reduce};
+use super::rounding::lift;
 use super::signer::{Attempt, MASK_REACH, Signer};
 use super::{Blinding, N, Poly, Q, SETS, Set};
+use crate::residues::{center, reduce};
 
 fn stream(number: u64) -> Keystream {
     Keystream::new(Generator::Aes256, &[6; 32], number)

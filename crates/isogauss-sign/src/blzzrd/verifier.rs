@@ -2,12 +2,12 @@
 
 use isogauss_core::arch::Cpu;
 
-use super::rounding::{lift, reduce};
+use super::rounding::lift;
 use super::{N, Q, Set, keys};
 use crate::Result;
-use crate::algorithm::mismatch;
-use crate::arch::Ntt;
+use crate::error::mismatch;
 use crate::message::Message;
+use crate::residues::{Ntt, reduce};
 
 pub struct Verifier {
     set: Set,

@@ -1,6 +1,6 @@
 //! The base samplers, which draw from the half-Gaussian of the greatest width.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use isogauss::internal::alias::AliasTable;
 use isogauss::internal::cdt::CdtTable;
@@ -13,8 +13,9 @@ use isogauss_core::cdt;
 use isogauss_core::convolution::Narrow;
 use isogauss_core::fold::Fold;
 use isogauss_core::lane::Secret;
+use once_cell::race::OnceBox;
 
-use crate::algorithm::Base;
+use crate::options::Base;
 use crate::{Error, Method, Result};
 
 /// The ideal probabilities of 0, 1, …, as far as any table reaches. Falcon's table takes
@@ -45,8 +46,9 @@ pub fn of(method: Method) -> Result<Base> {
 
 /// The default, which is built once in a process.
 pub fn alias() -> Base {
-    static TABLE: LazyLock<Base> = LazyLock::new(|| Arc::new(alias_table()));
-    TABLE.clone()
+    static TABLE: OnceBox<Base> = OnceBox::new();
+    let build = || Box::new(Arc::new(alias_table()) as Base);
+    TABLE.get_or_init(build).clone()
 }
 
 pub fn alias_table() -> AliasTable {

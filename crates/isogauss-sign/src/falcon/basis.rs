@@ -14,8 +14,8 @@ use super::complex::{Four, Quad};
 use super::tree::{self, LeafSampler, Tree};
 use super::{Falcon, Q, SIGMA_MAX, Secrets, fft, secrets};
 use crate::Result;
-use crate::algorithm::damaged;
-use crate::arch::{Ntt, Residues};
+use crate::error::damaged;
+use crate::residues::{Ntt, center};
 
 /// The key's values at four roots.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,8 @@ struct Values {
     /// The squared lengths of the two orthogonal rows: d and q²/d.
     lengths: [Four; 2],
 }
+
+impl zeroize::DefaultIsZeroes for Values {}
 
 pub struct Basis {
     cpu: Cpu,
@@ -145,7 +147,7 @@ impl Basis {
 }
 
 /// G and the public h, from h = g/f and G = hF modulo q.
-fn complete(cpu: Cpu, f: &[i16], g: &[i16], big_f: &[i16]) -> Result<(Secrets<i16>, Residues)> {
+fn complete(cpu: Cpu, f: &[i16], g: &[i16], big_f: &[i16]) -> Result<(Secrets<i16>, Secrets<u16>)> {
     let mut h = Ntt::new(cpu, g);
     // Whether a key is valid is public.
     if !declassify(h.divide(&Ntt::new(cpu, f))) {
@@ -155,8 +157,7 @@ fn complete(cpu: Cpu, f: &[i16], g: &[i16], big_f: &[i16]) -> Result<(Secrets<i1
     product.multiply(&h);
     let mut big_g = secrets(f.len());
     for (centred, &x) in big_g.iter_mut().zip(product.into_coefficients().iter()) {
-        let x = x as i16;
-        *centred = x.wrapping_sub((Q / 2).wrapping_sub(x) >> 15 & Q);
+        *centred = center(x as i16, Q);
     }
     Ok((big_g, h.into_coefficients()))
 }

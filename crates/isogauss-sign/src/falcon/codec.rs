@@ -3,11 +3,11 @@
 use isogauss_core::ct::declassify;
 
 use super::{Falcon, Form, Q, Secrets, secrets};
-use crate::Result;
-use crate::algorithm::{damaged, malformed};
 use crate::bits::{Reader, Writer};
+use crate::error::{damaged, malformed};
 use crate::message::Message;
 use crate::xof::{Output, Shake};
+use crate::{Result, residues};
 
 pub type Salt = [u8; 40];
 
@@ -56,21 +56,14 @@ impl Falcon {
     pub(super) fn encode_public_key(&self, h: impl Iterator<Item = u16>) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(2 * self.degree());
         bytes.push(PUBLIC_KEY + self.logn);
-        let mut writer = Writer::new(&mut bytes);
-        h.for_each(|coefficient| writer.put(coefficient.into(), 14));
-        writer.finish();
+        residues::pack(&mut bytes, h);
         bytes
     }
 
     pub(super) fn decode_public_key(&self, bytes: &[u8]) -> Result<Vec<i16>> {
-        let mut reader = Reader::new(self.body(PUBLIC_KEY, bytes).map_err(damaged)?);
-        let h: Vec<_> = (0..self.degree()).map(|_| reader.take(14) as i16).collect();
-        match h.iter().max() {
-            Some(most) if *most >= Q => Err(damaged(format_args!(
-                "a coefficient is {most}, which is not below {Q}"
-            ))),
-            _ => Ok(h),
-        }
+        let mut h = vec![0; self.degree()];
+        residues::unpack(self.body(PUBLIC_KEY, bytes).map_err(damaged)?, &mut h)?;
+        Ok(h)
     }
 
     /// `None` if the form has no room for `s2`.

@@ -5,13 +5,15 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-/// 1.5·2^52. Doubles near it are whole, so adding it rounds to an integer, where a cast could branch.
-pub const SHIFTER: f64 = (3u64 << 51) as f64;
+use zeroize::DefaultIsZeroes;
 
 /// Four real numbers.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub struct Four(pub [f64; 4]);
+
+impl DefaultIsZeroes for Four {}
+impl DefaultIsZeroes for Quad {}
 
 impl From<f64> for Four {
     #[inline(always)]

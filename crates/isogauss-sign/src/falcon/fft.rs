@@ -6,8 +6,9 @@
 
 use isogauss_core::arch::Cpu;
 use isogauss_core::lane::from_fn;
+use isogauss_core::per_call::round;
 
-use super::complex::{Complex, Four, Quad, Real, SHIFTER};
+use super::complex::{Complex, Four, Quad, Real};
 use super::{MAX_DEGREE, Secrets, secrets};
 
 /// Number n/4 + j is ζ_j of degree n, for j below n/4.
@@ -164,8 +165,7 @@ fn reversed(index: usize, length: usize) -> usize {
 
 #[inline(always)]
 fn rounded(values: Four) -> [i32; 4] {
-    let shifted = values + Four::from(SHIFTER);
-    from_fn(|lane| shifted.0[lane].to_bits() as i32)
+    from_fn(|lane| round::<0>(values.0[lane]).0 as i32)
 }
 
 #[cfg(test)]

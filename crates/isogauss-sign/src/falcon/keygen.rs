@@ -20,6 +20,8 @@ pub fn generate(logn: u32, source: &mut dyn RandomSource) -> Result<Zeroizing<Ve
 }
 
 /// The generator expands one seed and cannot be told of a failure, so that is kept for afterwards.
+///
+/// This makes a `rand_core` 0.6 generator of a source, where `RandCore0_6` does the opposite.
 struct Seeds<'a> {
     source: &'a mut dyn RandomSource,
     outcome: Result<(), SourceError>,

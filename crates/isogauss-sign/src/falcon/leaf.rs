@@ -5,10 +5,13 @@ use isogauss_core::arch::{Cpu, Simd};
 use isogauss_core::convolution::Narrow;
 use isogauss_core::per_call::{BLOCK_BYTES, Range, Supply, Trials, Width};
 
-use super::complex::{Complex, SHIFTER};
+use super::complex::Complex;
 use super::tree::LeafSampler;
 use super::{Secrets, secrets};
 use crate::RandomSource;
+
+/// 1.5·2^52. Doubles near it are whole, so adding it rounds to an integer, where a cast could branch.
+const SHIFTER: f64 = (3u64 << 51) as f64;
 
 /// Prepares the leaves' widths for [`Batched`].
 pub fn widths(cpu: Cpu, range: &Range, sigmas: &[f64]) -> Secrets<Width> {
@@ -56,6 +59,7 @@ impl Batched<'_> {
         // Each draw waits for the last, so this is the critical path. Centres are far below 2^51,
         // where three additions give ⌊centre⌋. At a whole centre the fraction may be 1, or pass an
         // end by a rounding error, and the law is the same: no chance of acceptance passes 1.
+        // `per_call::split` serves any centre, but takes over twice the steps and gives an integer.
         let whole = ((centre - 0.5) + SHIFTER) - SHIFTER;
         let fraction = centre - whole;
         Ok(whole + self.trials.draw(simd, &mut self.supply, fraction, width)?)

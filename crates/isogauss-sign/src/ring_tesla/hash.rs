@@ -52,14 +52,8 @@ pub fn commit(rounded: &Rounded, digest: &Hash) -> Hash {
 
 /// F: the positions of the challenge's ones. Its time depends on `h`.
 pub fn challenge(h: &Hash) -> [usize; WEIGHT] {
-    let mut output = Shake::default().absorb(b"F").absorb(h).finish();
-    let (mut positions, mut count) = ([0; WEIGHT], 0);
-    while count < WEIGHT {
-        let position = usize::from(u16::from_le_bytes(output.bytes())) & (N - 1);
-        if !positions[..count].contains(&position) {
-            positions[count] = position;
-            count += 1;
-        }
-    }
+    let output = Shake::default().absorb(b"F").absorb(h).finish();
+    let mut positions = [0; WEIGHT];
+    output.distinct::<N>(u16::from_le_bytes, &mut positions);
     positions
 }

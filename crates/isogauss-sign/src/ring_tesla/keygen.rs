@@ -1,34 +1,36 @@
 //! Key generation.
 
-use std::sync::LazyLock;
-
 use isogauss::{DiscreteGaussian, Method};
 use isogauss_core::arch::Cpu;
 use isogauss_core::ct::declassify;
+use once_cell::race::OnceBox;
 use zeroize::Zeroizing;
 
 use super::bounds::key_margin;
 use super::codec::{SECRET_BITS, SECRET_KEY_BYTES, SEED_BYTES, pack};
 use super::ring::{Multiplier, N};
 use super::{KEY_BOUNDS, NAME, multipliers};
-use crate::algorithm::stuck_source;
+use crate::error::stuck_source;
 use crate::{RandomSource, Result, checksum};
 
 /// A seed fails with probability 2e-5 and a polynomial with 1e-3, so all fail with less than 2^-128.
 const DRAWS: usize = 16;
 
-static NOISE: LazyLock<DiscreteGaussian> = LazyLock::new(|| {
-    let builder = DiscreteGaussian::builder()
-        .sigma(52)
-        .method(Method::Convolution);
-    builder.build().expect("the method supports this law")
-});
+/// The law of s, e1 and e2, which is planned once in a process.
+fn noise() -> &'static DiscreteGaussian {
+    static NOISE: OnceBox<DiscreteGaussian> = OnceBox::new();
+    NOISE.get_or_init(|| {
+        let builder = DiscreteGaussian::builder().sigma(52);
+        let built = builder.method(Method::Convolution).build();
+        Box::new(built.expect("the method supports this law"))
+    })
+}
 
 /// The bytes of a secret key.
 pub fn generate(source: &mut dyn RandomSource) -> Result<Zeroizing<Vec<u8>>> {
     let cpu = Cpu::best();
     let mut key = Zeroizing::new(Vec::with_capacity(SECRET_KEY_BYTES));
-    let (mut sampler, mut p) = (NOISE.sampler(source), Zeroizing::new([0; N]));
+    let (mut sampler, mut p) = (noise().sampler(source), Zeroizing::new([0; N]));
     redraw(|| {
         key.resize(SEED_BYTES, 0);
         for bound in KEY_BOUNDS {

@@ -15,7 +15,8 @@ mod verifier;
 use isogauss_core::arch::Cpu;
 use zeroize::Zeroizing;
 
-use crate::algorithm::{About, Algorithm, Options, Sign, Verify};
+use crate::algorithm::{About, Algorithm, Sign, Verify};
+use crate::options::Options;
 use crate::{RandomSource, Result};
 pub use hash::expand;
 use ring::Multiplier;

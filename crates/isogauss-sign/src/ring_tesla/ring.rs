@@ -1,5 +1,6 @@
 //! Arithmetic in Z_q[x]/(x^512 + 1), as plain loops that the compiler vectorises.
 //!
+//! The NTT that Falcon and BLZZRD share has 16-bit lanes and q = 12289 built in, so it cannot serve.
 //! All of it is constant time, except in the positions of a challenge. Only constants are divided.
 
 use isogauss_core::ct::Signs;

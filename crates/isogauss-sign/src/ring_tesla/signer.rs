@@ -11,7 +11,7 @@ use super::codec::{
 use super::hash::{self, Hash, Rounded};
 use super::ring::{self, Multiplier, N, Poly, Q, Rotations};
 use super::{KEY_BOUNDS, NAME, multipliers};
-use crate::algorithm::{damaged, stuck_source};
+use crate::error::{damaged, stuck_source};
 use crate::message::Message;
 use crate::{RandomSource, Result, checksum};
 

@@ -7,7 +7,8 @@ use isogauss_core::arch::Cpu;
 use super::bounds::{L, U, WEIGHT, high, key_margin, top, w_margin};
 use super::ring::{self, HALF_Q, Multiplier, N, Poly, Q};
 use super::{RingTesla, codec, hash};
-use crate::algorithm::{Algorithm, Options};
+use crate::algorithm::Algorithm;
+use crate::options::Options;
 use crate::{Generator, Keystream, RandomSource};
 
 fn stream(number: u64) -> Keystream {

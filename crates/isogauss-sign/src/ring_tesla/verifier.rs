@@ -8,7 +8,7 @@ use super::hash::{self, Hash, Rounded};
 use super::multipliers;
 use super::ring::{self, Multiplier, N, Q, Rotations};
 use crate::Result;
-use crate::algorithm::{damaged, malformed, mismatch};
+use crate::error::{damaged, malformed, mismatch};
 use crate::message::Message;
 
 pub struct Verifier {

@@ -2,10 +2,9 @@
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use isogauss::SourceError;
 use isogauss_sign::signature::{SignatureEncoding, Signer, Verifier};
 use isogauss_sign::{
-    Backend, ErrorKind, RandomSource, Scheme, Signature, SigningKey, VerifyingKey,
+    Backend, ErrorKind, RandomSource, Scheme, Signature, SigningKey, SourceError, VerifyingKey,
 };
 
 use crate::{assert_says, keys, stream};

@@ -7,11 +7,12 @@ use isogauss_core::per_call::Range;
 use super::reference::Plain;
 use super::{KEY_512, first_half, stream};
 use crate::Method;
-use crate::algorithm::{Algorithm, Options};
+use crate::algorithm::Algorithm;
 use crate::falcon::complex::{Four, Quad};
 use crate::falcon::leaf::{self, Batched};
 use crate::falcon::tree::{self, Tree};
 use crate::falcon::{Basis, COMPRESSED_512, COMPRESSED_1024, Falcon, Q, SIGMA_MAX, base, fft};
+use crate::options::Options;
 
 /// A point c and its s2.
 type Signed = (Vec<i16>, Vec<i16>);

@@ -6,11 +6,12 @@ use isogauss_core::arch::Cpu;
 
 use super::reference::Plain;
 use super::{KEY_512, centred, first_half, stream};
-use crate::algorithm::{Algorithm, Options};
-use crate::arch::Ntt;
+use crate::algorithm::Algorithm;
 use crate::bits::Writer;
 use crate::falcon::{Basis, COMPRESSED_512, COMPRESSED_1024, Falcon, PADDED_512};
 use crate::message::Rewinding;
+use crate::options::Options;
+use crate::residues::Ntt;
 use crate::{Result, Scheme, SigningKey};
 
 const SALT: [u8; 40] = [3; 40];

@@ -9,7 +9,7 @@ mod reference;
 use isogauss_core::arch::Cpu;
 
 use super::{COMPRESSED_512, Falcon, Q};
-use crate::arch::Ntt;
+use crate::residues::Ntt;
 use crate::{Backend, Generator, Keystream, Scheme, SigningKey};
 
 /// A throwaway key from `isogauss keygen --raw`. The AVX-512 emulator is too slow to make one.

@@ -1,39 +1,16 @@
-//! Polynomials modulo q = 12289, by the NTT of `fn-dsa-comm`, whose AVX2 functions are `unsafe`.
+//! Products of polynomials, by the NTT of `fn-dsa-comm`, whose AVX2 functions are `unsafe`.
 
 #![allow(unsafe_code)]
 
-use std::ops::{Deref, DerefMut};
-
 use fn_dsa_comm::mq;
 use isogauss_core::arch::Cpu;
-use isogauss_core::lane::wipe;
 
-const Q: i16 = 12289;
-
-/// Secret values modulo q, which are wiped on drop.
-pub struct Residues(Box<[u16]>);
-
-impl Deref for Residues {
-    type Target = [u16];
-
-    fn deref(&self) -> &[u16] {
-        &self.0
-    }
-}
-
-impl DerefMut for Residues {
-    fn deref_mut(&mut self) -> &mut [u16] {
-        &mut self.0
-    }
-}
-
-impl Drop for Residues {
-    fn drop(&mut self) {
-        wipe(&mut self.0);
-    }
-}
+use super::Q;
+use crate::wiped::{Secrets, secrets};
 
 /// Calls a function of `mq`, or its AVX2 twin. The slices must hold 2^logn values.
+///
+/// These are two functions of another crate, so `Cpu::run` cannot choose between them.
 macro_rules! call {
     ($cpu:expr, $function:ident($($argument:expr),*)) => {
         match $cpu {
@@ -52,7 +29,7 @@ pub struct Ntt {
     cpu: Cpu,
     logn: u32,
     /// 2^logn values from 1 to q.
-    values: Residues,
+    values: Secrets<u16>,
 }
 
 impl Ntt {
@@ -60,7 +37,7 @@ impl Ntt {
     pub fn new(cpu: Cpu, coefficients: &[i16]) -> Self {
         assert!(matches!(coefficients.len(), 512 | 1024));
         let logn = coefficients.len().ilog2();
-        let mut values = Residues(vec![0; coefficients.len()].into());
+        let mut values = secrets(coefficients.len());
         for (value, &x) in values.iter_mut().zip(coefficients) {
             *value = x.wrapping_add(x.wrapping_sub(1) >> 15 & Q) as u16;
         }
@@ -86,7 +63,7 @@ impl Ntt {
     }
 
     /// The coefficients, from 0 to q − 1.
-    pub fn into_coefficients(mut self) -> Residues {
+    pub fn into_coefficients(mut self) -> Secrets<u16> {
         call!(self.cpu, mqpoly_NTT_to_int(self.logn, &mut self.values));
         call!(self.cpu, mqpoly_int_to_ext(self.logn, &mut self.values));
         self.values

@@ -1,0 +1,28 @@
+//! The errors that every scheme gives.
+
+use std::fmt::Display;
+
+use crate::{Error, ErrorKind, SourceError};
+
+/// The error for a key that no key generation gives. The caller adds which key, and the mend.
+pub fn damaged(cause: impl Display) -> Error {
+    Error::invalid(cause.to_string())
+}
+
+/// The error for bytes that are no signature's encoding.
+pub fn malformed(cause: impl Display) -> Error {
+    let message = format!("the signature is malformed: {cause}");
+    Error::new(ErrorKind::BadSignature, message)
+}
+
+/// The error for a well-formed signature that fails.
+pub fn mismatch() -> Error {
+    let message = "the signature does not match this message and key";
+    Error::new(ErrorKind::BadSignature, message)
+}
+
+/// The error for more failed attempts in a row than uniform bytes ever cause.
+pub fn stuck_source() -> Error {
+    let message = "every attempt failed, so the source's bytes are not random; use another source";
+    Error::new(ErrorKind::Source(SourceError::Failed), message)
+}
