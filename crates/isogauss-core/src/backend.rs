@@ -14,7 +14,7 @@ pub enum Backend {
     Avx2,
     /// x86-64 with AVX-512 (F, BW, DQ, VL, VBMI, VBMI2) and VAES: Ice Lake, Zen 4 and later.
     Avx512,
-    /// 64-bit Arm with NEON.
+    /// 64-bit Arm with NEON. The keystream uses the AES instructions too where they are present.
     Neon,
 }
 
@@ -64,5 +64,11 @@ mod tests {
     fn avx512_is_detected() {
         assert_eq!(Backend::best(), Backend::Avx512);
         assert!(Backend::Avx2.is_available());
+    }
+
+    #[test]
+    fn backends_include_neon_on_64_bit_arm_alone() {
+        let arm = cfg!(all(target_arch = "aarch64", target_endian = "little"));
+        assert_eq!(Backend::best() == Backend::Neon, arm);
     }
 }

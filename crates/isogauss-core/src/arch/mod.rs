@@ -12,10 +12,16 @@ mod avx2;
 mod avx512;
 pub mod barrier;
 pub(crate) mod keystream;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 mod portable;
 pub(crate) mod rows;
 mod simd;
+#[cfg(test)]
+mod tests;
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub use neon::Neon;
 #[cfg(target_arch = "x86_64")]
 pub use {avx2::Avx2, avx512::Avx512};
 pub use {portable::Portable, simd::Simd};
@@ -43,6 +49,9 @@ pub enum Cpu {
     /// See [`Backend::Avx512`].
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// See [`Backend::Neon`].
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon(Neon),
 }
 
 impl Cpu {
@@ -54,6 +63,8 @@ impl Cpu {
             Backend::Avx2 => Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 => Avx512::detect().map(Self::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Backend::Neon => Neon::detect().map(Self::Neon),
             _ => None,
         }
     }
@@ -76,6 +87,8 @@ impl Cpu {
             Self::Avx2(_) => Backend::Avx2,
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => Backend::Avx512,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon(_) => Backend::Neon,
         }
     }
 
@@ -88,6 +101,8 @@ impl Cpu {
             Self::Avx2(token) => token.run(task),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(token) => token.run(task),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon(token) => token.run(task),
         }
     }
 

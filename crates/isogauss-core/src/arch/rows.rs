@@ -1,11 +1,15 @@
 //! Rows of eight 32-bit words, for the sorting network. Compilers vectorise its moves between
 //! lanes poorly, and may turn its swaps into stores under a secret mask.
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use core::arch::aarch64::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
 
 use super::Portable;
 use super::barrier::opaque_word;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::neon::halves;
 use crate::lane::from_fn;
 
 /// Constant-time operations on rows.
@@ -102,5 +106,52 @@ impl Rows for super::Avx2 {
             let change = _mm256_and_si256(_mm256_xor_si256(a, b), swap);
             (_mm256_xor_si256(a, change), _mm256_xor_si256(b, change))
         }
+    }
+}
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+impl Rows for super::Neon {
+    type Row = [int32x4_t; 2];
+
+    #[inline(always)]
+    fn read(self, words: &[i32; 8]) -> Self::Row {
+        // SAFETY: the types have one size, and any bits are valid in both.
+        unsafe { core::mem::transmute(*words) }
+    }
+
+    #[inline(always)]
+    fn write(self, row: Self::Row) -> [i32; 8] {
+        // SAFETY: the types have one size, and any bits are valid in both.
+        unsafe { core::mem::transmute(row) }
+    }
+
+    #[inline(always)]
+    fn flip(self, mut row: Self::Row, flip: usize) -> Self::Row {
+        if flip & 1 != 0 {
+            row = halves!(|row| vrev64q_s32(row));
+        }
+        if flip & 2 != 0 {
+            row = halves!(|row| vextq_s32::<2>(row, row));
+        }
+        if flip & 4 != 0 { [row[1], row[0]] } else { row }
+    }
+
+    #[inline(always)]
+    fn trade(self, a: Self::Row, b: Self::Row, bit: usize) -> (Self::Row, Self::Row) {
+        let mask = self.read(&from_fn(|i| -i32::from(i & bit != 0)));
+        let mask = halves!(|mask| vreinterpretq_u32_s32(mask));
+        (
+            halves!(|mask, a, b| vbslq_s32(mask, b, a)),
+            halves!(|mask, a, b| vbslq_s32(mask, a, b)),
+        )
+    }
+
+    #[inline(always)]
+    fn order(self, a: Self::Row, b: Self::Row, key: i32) -> (Self::Row, Self::Row) {
+        let swap = halves!(|a, b| vcgtq_s32(vandq_s32(a, vdupq_n_s32(key)), b));
+        (
+            halves!(|swap, a, b| vbslq_s32(swap, b, a)),
+            halves!(|swap, a, b| vbslq_s32(swap, a, b)),
+        )
     }
 }

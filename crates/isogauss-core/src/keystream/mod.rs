@@ -28,7 +28,7 @@ use crate::arch::Cpu;
 use crate::{Backend, RandomSource, SourceError};
 
 /// Bytes generated at once for short reads: a multiple of every engine's granule.
-const BUFFER: usize = if cfg!(target_arch = "x86_64") {
+const BUFFER: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
     1024
 } else {
     256

@@ -204,15 +204,19 @@ fn duplicates_keep_the_position_across_backends() {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[test]
 fn backends_offer_all_their_kernels() {
-    let vaes = usize::from(std::is_x86_feature_detected!("vaes"));
+    #[cfg(target_arch = "x86_64")]
+    let optional = usize::from(std::is_x86_feature_detected!("vaes"));
+    #[cfg(target_arch = "aarch64")]
+    let optional = usize::from(std::arch::is_aarch64_feature_detected!("aes"));
     for cpu in Cpu::available() {
         let count = |generator| Routine::all(generator, cpu).count();
         let kernels = match cpu.backend() {
             Backend::Avx512 => (3, 2),
-            Backend::Avx2 => (1 + vaes, 1),
+            Backend::Avx2 => (1 + optional, 1),
+            Backend::Neon => (optional, 1),
             _ => (0, 0),
         };
         assert_eq!(

@@ -13,6 +13,8 @@ pub fn sort(cpu: Cpu, rows: &mut [Words], key: i32) {
         Cpu::Avx2(unit) => unit.run(Sort(Network { unit, key }, rows)),
         #[cfg(target_arch = "x86_64")]
         Cpu::Avx512(unit) => sort(Cpu::Avx2(unit.avx2()), rows, key),
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+        Cpu::Neon(unit) => unit.run(Sort(Network { unit, key }, rows)),
         _ => Network {
             unit: Portable,
             key,

@@ -4,18 +4,31 @@
 //! fastest first. Where a list is empty the keystream uses RustCrypto's code.
 
 // Nothing builds a kernel on an architecture that has none.
-#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+#![cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod aes_neon;
 #[cfg(target_arch = "x86_64")]
 mod aes_x86;
+mod chacha;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod chacha_neon;
 #[cfg(target_arch = "x86_64")]
 mod chacha_x86;
 
 use zeroize::Zeroize;
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use {aes_neon::routines as aes256, chacha_neon::routines as chacha20};
 #[cfg(target_arch = "x86_64")]
 use {aes_x86::routines as aes256, chacha_x86::routines as chacha20};
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon")
+)))]
 use {none as aes256, none as chacha20};
 
 use super::Cpu;
@@ -26,13 +39,19 @@ fn none(_: Cpu) -> [Option<Routine>; 0] {
     []
 }
 
+/// Small targets have no kernel, and no room for a table that only kernels read.
+const TERMS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+    256
+} else {
+    0
+};
+
 /// A key as a kernel reads it. Wiped on drop.
 #[derive(Clone)]
 #[repr(C, align(64))]
 struct Schedule {
     /// What the counter's low byte adds to AES's state after two rounds.
-    #[cfg(target_arch = "x86_64")]
-    low_byte_terms: [u128; 256],
+    low_byte_terms: [u128; TERMS],
     /// AES-256's round keys, or ChaCha20's key in the first two rows.
     rows: [[u8; 16]; 15],
     stream: u64,
@@ -41,7 +60,6 @@ struct Schedule {
 impl Drop for Schedule {
     fn drop(&mut self) {
         self.rows.as_flattened_mut().zeroize();
-        #[cfg(target_arch = "x86_64")]
         self.low_byte_terms.zeroize();
     }
 }
@@ -77,8 +95,7 @@ pub(crate) struct Kernel {
 impl Kernel {
     pub(crate) fn new(routine: Routine, key: &[u8; 32], stream: u64) -> Self {
         let mut schedule = Schedule {
-            #[cfg(target_arch = "x86_64")]
-            low_byte_terms: [0; 256],
+            low_byte_terms: [0; TERMS],
             rows: [[0; 16]; 15],
             stream,
         };
@@ -107,7 +124,7 @@ impl Kernel {
 ///
 /// Otherwise it lifts the reads out of a loop, runs out of registers, and copies the key to the
 /// stack on every call.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
 fn reread<T>(value: &T) -> &T {
     let mut pointer = core::ptr::from_ref(value);
