@@ -40,6 +40,8 @@ pub enum SourceError {
     Failed,
     /// The generator can only be read in order.
     CannotSeek,
+    /// The target, such as `wasm32-unknown-unknown`, has no operating system to ask for a key.
+    NoSystemEntropy,
 }
 
 impl fmt::Display for SourceError {
@@ -48,6 +50,10 @@ impl fmt::Display for SourceError {
             Self::Exhausted => "the source of random bytes ran out",
             Self::Failed => "the source of random bytes failed",
             Self::CannotSeek => "this generator cannot seek; use aes256 or chacha20",
+            Self::NoSystemEntropy => {
+                "this target has no operating system to give a key; pass Keystream::new 32 random \
+                 bytes from the host, such as those of crypto.getRandomValues"
+            }
         })
     }
 }

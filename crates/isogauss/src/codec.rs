@@ -97,18 +97,22 @@ impl Codec {
     ///
     /// # Errors
     ///
-    /// If a value is a `u128` of 2^127 or more.
+    /// If a value is a `u128` of 2^127 or more. On a 32-bit target, if the encoding might pass
+    /// 512 MiB.
     pub fn encode_vartime<T: Sample>(&self, values: &[T]) -> Result<Vec<u8>, Error> {
         let (tree, origin) = (Tree::new(&self.splits), self.law.origin());
-        let mut most_bits = 0;
+        let mut most_bits = 0u64;
         for (index, value) in values.iter().map(|value| value.widen()).enumerate() {
             if !crate::sample::holds::<T>(&(value..=value)) {
                 let message = format!("value {index} is too large: it must fit in 128 signed bits");
                 return Err(Error::invalid(message));
             }
             let symbol = self.symbol(value.wrapping_sub(origin));
-            most_bits += (FREQUENCY_BITS + 2 + self.bits_after(symbol)) as usize;
+            most_bits += u64::from(FREQUENCY_BITS + 2 + self.bits_after(symbol));
         }
+        let most_bits = usize::try_from(most_bits).map_err(|_| {
+            Error::unsupported("the vector is too long for this target; encode it in parts")
+        })?;
         let mut bytes = vec![0; Encoder::capacity(most_bits)];
         let length = Cpu::best().vectorize(
             #[inline(always)]

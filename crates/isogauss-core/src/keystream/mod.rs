@@ -80,7 +80,8 @@ impl Keystream {
     ///
     /// # Errors
     ///
-    /// [`SourceError::Failed`] if the system gives no entropy. There is no fallback.
+    /// [`SourceError::Failed`] if the system gives no entropy. There is no fallback. On
+    /// `wasm32-unknown-unknown`, which has no system, always [`SourceError::NoSystemEntropy`].
     #[cfg(feature = "getrandom")]
     pub fn from_os() -> Result<Self, SourceError> {
         Self::from_os_with(Generator::default())
@@ -90,19 +91,19 @@ impl Keystream {
     ///
     /// # Errors
     ///
-    /// [`SourceError::Failed`] if the system gives no entropy. There is no fallback.
+    /// As for [`from_os`](Self::from_os).
     #[cfg(feature = "getrandom")]
     pub fn from_os_with(generator: Generator) -> Result<Self, SourceError> {
-        Self::keyed_by(generator, getrandom::fill)
+        Self::keyed_by(generator, system_entropy)
     }
 
     #[cfg(any(feature = "getrandom", test))]
-    fn keyed_by<E>(
+    fn keyed_by(
         generator: Generator,
-        entropy: impl FnOnce(&mut [u8]) -> Result<(), E>,
+        entropy: impl FnOnce(&mut [u8]) -> Result<(), SourceError>,
     ) -> Result<Self, SourceError> {
         let mut key = zeroize::Zeroizing::new([0; 32]);
-        entropy(&mut *key).map_err(|_| SourceError::Failed)?;
+        entropy(&mut *key)?;
         Ok(Self::new(generator, &key, 0))
     }
 
@@ -203,6 +204,14 @@ impl Keystream {
         }
         Ok(())
     }
+}
+
+#[cfg(feature = "getrandom")]
+#[allow(unreachable_code, unused_variables)] // Which half runs depends on the target.
+fn system_entropy(key: &mut [u8]) -> Result<(), SourceError> {
+    #[cfg(not(all(target_family = "wasm", any(target_os = "unknown", target_os = "none"))))]
+    return getrandom::fill(key).map_err(|_| SourceError::Failed);
+    Err(SourceError::NoSystemEntropy)
 }
 
 impl RandomSource for Keystream {

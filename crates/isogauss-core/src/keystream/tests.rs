@@ -231,7 +231,7 @@ fn failing_entropy_is_an_error() {
     for &generator in Generator::ALL {
         let half_done = |key: &mut [u8]| {
             key[..16].fill(1);
-            Err(())
+            Err(SourceError::Failed)
         };
         assert_eq!(
             Keystream::keyed_by(generator, half_done).err(),
