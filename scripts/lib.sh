@@ -71,3 +71,22 @@ need_python() {
     done
     export VIRTUAL_ENV=$venv PATH=$venv/bin:$PATH
 }
+
+# need_target TARGET: put the Rust of scripts/tools/rust.sh on PATH, and skip unless it has that
+# target. Its builds go to a folder of their own, $CARGO_TARGET_DIR.
+need_target() {
+    need_tool rust cargo
+    [[ -d $(rustc --print sysroot)/lib/rustlib/$1 ]] ||
+        skip "Rust for $1 is missing; run scripts/install-tools rust"
+    export CARGO_BUILD_TARGET=$1 CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$ROOT/target}/cross
+}
+
+# need_aarch64: make cargo build for 64-bit Arm, and run what it builds under QEMU.
+need_aarch64() {
+    [[ $(uname -sm) == "Linux x86_64" ]] || skip_for_cpu "64-bit Arm is emulated on x86-64 Linux only"
+    need_tool aarch64 aarch64-linux-gnu-gcc qemu-aarch64
+    need_target aarch64-unknown-linux-gnu
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64
+    export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+}

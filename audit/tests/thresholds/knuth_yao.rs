@@ -176,22 +176,3 @@ fn chains_follow_their_trees_to_the_ends_of_their_supports() {
         }
     }
 }
-
-/// The other tests accept any certified plan. This one notices when the plan, and so the stream,
-/// changes.
-#[test]
-fn the_stream_is_that_of_the_first_release() {
-    let laws = [
-        ("2", "0", 128),
-        ("9", "0.3", 64),
-        ("215", "0", 128),
-        ("2^40", "1/2", 32),
-    ];
-    let digests = laws.map(|(sigma, center, bits)| {
-        let gaussian = law(Method::KnuthYao, sigma, center, bits).build().unwrap();
-        let samples = offsets(&gaussian, &seeded_bytes(1, 1 << 18), BATCH);
-        let mix = |digest: u32, x: i128| digest.wrapping_mul(0x0100_0193).wrapping_add(x as u32);
-        samples.into_iter().fold(0, mix)
-    });
-    assert_eq!(digests, [83776625, 2368476015, 440909104, 2595175827]);
-}

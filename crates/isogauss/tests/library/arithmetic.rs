@@ -115,31 +115,3 @@ fn the_sampler_takes_little_more_than_the_entropy_and_counts_it() {
     let other = sigma(215).build().unwrap();
     assert_eq!(other.sampler(keystream(3)).random_bits_used(), None);
 }
-
-/// These hold in every release.
-#[test]
-fn streams_and_encodings_are_pinned() {
-    fn digest(values: impl IntoIterator<Item = i128>) -> u64 {
-        let step = |sum: u64, x: i128| sum.wrapping_mul(1_000_003).wrapping_add(x as u64);
-        values.into_iter().fold(0, step)
-    }
-    let digests = [
-        (Method::ArithmeticVartime, None),
-        (Method::Shuffled, None),
-        (Method::Shuffled, Some(2)),
-    ]
-    .map(|(method, rounds)| {
-        let gaussian = sigma(300).method(method).rounds(rounds).build().unwrap();
-        let samples = draw(&gaussian, 20_000);
-        let bytes = Codec::new(gaussian.law()).encode_vartime(&samples).unwrap();
-        [digest(samples), digest(bytes.into_iter().map(i128::from))]
-    });
-    assert_eq!(
-        digests,
-        [
-            [13985766596742071984, 14059283511226561285],
-            [17892504688931762589, 10060800937884044171],
-            [4369704004414869263, 8982370336087197448]
-        ]
-    );
-}

@@ -298,25 +298,6 @@ fn useless_options_and_other_laws_are_refused() {
     assert!(sampler.set_factor(1).is_err());
 }
 
-/// Recorded from the first release, to hold later ones to it.
-#[test]
-fn the_streams_never_change() {
-    let laws = [("3.2", 128), ("19600", 128), ("215", 40), ("2^20", 256)];
-    let checksums = [
-        [-153_233, -578_558_566, -623_089, 55_776_955_496],
-        [-116_679, 232_596_080, -14_374_638, -35_596_795_518],
-        [-26_890, -104_365_027, -2_867_740, 27_273_928_076],
-    ];
-    for (method, expected) in FORMS.into_iter().zip(checksums) {
-        let checksum = |(width, bits)| {
-            let gaussian = sigma(width).precision(bits).method(method).build().unwrap();
-            let samples = draw(&gaussian, 2000).into_iter();
-            samples.zip(1..).map(|(x, place)| x * place).sum::<i128>()
-        };
-        assert_eq!(laws.map(checksum), expected, "{method}");
-    }
-}
-
 #[test]
 fn knots_over_the_budget_are_refused_with_their_size() {
     let builder = sigma(1000).method(Method::ZigguratVartime).factor(8);

@@ -1,0 +1,2 @@
+# Node.js, which runs WebAssembly
+have node || from_apt nodejs
