@@ -9,7 +9,8 @@
 use std::process::ExitCode;
 
 use isogauss::Backend;
-use isogauss_audit::{Case, Expect, SECRET_BYTES, arch, cases, seeded_bytes};
+use isogauss_audit::arch::valgrind;
+use isogauss_audit::{Case, Expect, cases, first_secret};
 use isogauss_core::arch::{Cpu, Simd, Task};
 
 /// Set-up allocates millions of times, and Memcheck's own `malloc` makes that very slow.
@@ -29,14 +30,14 @@ impl Task for Dispatched {
 
 /// What is wrong with `case`, if anything.
 fn fault(case: &Case, backend: Backend, secret: &[u8]) -> Option<&'static str> {
-    let mut work = (case.prepare)(backend);
-    let before = arch::errors();
+    let work = (case.prepare)(backend);
+    let before = valgrind::errors();
     let results = work(secret);
     drop(work);
-    match (case.expect, arch::errors() > before) {
-        (Expect::Clean, true) => Some("a branch or an address depends on the secret"),
-        (Expect::Leak, false) => Some("its leak was not found"),
-        (Expect::Clean, false) if !results.is_empty() && !arch::is_tainted(&results) => {
+    match (case.expect == Expect::Leak, valgrind::errors() > before) {
+        (false, true) => Some("a branch or an address depends on the secret"),
+        (true, false) => Some("its leak was not found"),
+        (false, false) if !results.is_empty() && !valgrind::is_tainted(&results) => {
             Some("its results are not secret, so it tests nothing")
         }
         _ => None,
@@ -52,12 +53,12 @@ fn run() -> Result<(), String> {
     if Cpu::new(backend).map(|cpu| cpu.run(Dispatched)) != Some(backend) {
         return Err(format!("the back end {backend} does not run here"));
     }
-    let mut secret = seeded_bytes(0, SECRET_BYTES);
-    arch::taint(&mut secret);
-    if !arch::is_tainted(&secret) {
+    let mut secret = first_secret();
+    valgrind::taint(&mut secret);
+    if !valgrind::is_tainted(&secret) {
         return Err("nothing is watching; run this under valgrind, on x86-64".into());
     }
-    isogauss_core::ct::set_declassify_hook(arch::untaint);
+    isogauss_core::ct::set_declassify_hook(valgrind::untaint);
 
     let mut cases = cases::all();
     cases.retain(|case| case.name.contains(&filter));

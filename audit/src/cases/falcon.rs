@@ -3,47 +3,45 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use isogauss::{Backend, Method};
+use isogauss::Method;
 use isogauss_core::alias::BATCH;
 use isogauss_core::arch::Cpu;
 use isogauss_core::convolution::Narrow;
+use isogauss_sign::internal::falcon_base_sampler;
 use isogauss_sign::{Scheme, SigningKey};
 
-use crate::{Case, Cycle, Expect, seeded_bytes};
+use crate::{Case, Cycle, Expect, exception, first_secret, seeded_bytes};
 
-/// The same bytes, each of which now depends on the secret as far as a detector can tell.
-fn entangled(bytes: &[u8], secret: &[u8]) -> Vec<u8> {
-    let mix = |(&byte, &secret): (&u8, &u8)| black_box(byte ^ secret) ^ secret;
-    bytes.iter().zip(secret).map(mix).collect()
+/// The base sampler of a case, which set-up makes.
+type Base = Arc<dyn Narrow + Send + Sync>;
+
+/// The verifier branches on the signature, so that must be public.
+fn signing(name: &str, scheme: Scheme, expect: Expect, base: impl Fn() -> Base + 'static) -> Case {
+    Case::new(format!("{scheme}/{name}"), expect, move |backend| {
+        let original = SigningKey::generate(scheme, &seeded_bytes(1, 1024)[..]).unwrap();
+        // The first secret turns these back into the key, and any other into other coefficients.
+        let (masked, base) = (xor(original.as_bytes(), &first_secret()), base());
+        move |secret: &[u8]| {
+            let key = exception::falcon_expansion(|| {
+                let key = SigningKey::from_bytes(scheme, &xor(&masked, secret)).unwrap();
+                let key = key.with_backend(backend).unwrap();
+                key.with_base(base.clone()).unwrap()
+            });
+            let mut source = Cycle::new(secret);
+            for _ in 0..3 {
+                let signature = key.sign_bytes(b"text", &mut source).unwrap();
+                original
+                    .verifying_key()
+                    .verify_bytes(b"text", &signature)
+                    .unwrap();
+            }
+            key.as_bytes().iter().map(|&byte| byte.into()).collect()
+        }
+    })
 }
 
-/// `adapt` chooses the base sampler. The verifier branches on the signature, so that must be public.
-fn signing(
-    name: &str,
-    scheme: Scheme,
-    expect: Expect,
-    adapt: impl Fn(&SigningKey) -> SigningKey + Copy + 'static,
-) -> Case {
-    Case::new(
-        format!("{scheme}/{name}"),
-        expect,
-        move |backend: Backend| {
-            let original = SigningKey::generate(scheme, &seeded_bytes(1, 1024)[..]).unwrap();
-            move |secret: &[u8]| {
-                let key = SigningKey::from_bytes(scheme, &entangled(original.as_bytes(), secret));
-                let key = adapt(&key.unwrap().with_backend(backend).unwrap());
-                let mut source = Cycle::new(secret);
-                for _ in 0..3 {
-                    let signature = key.sign_bytes(b"text", &mut source).unwrap();
-                    original
-                        .verifying_key()
-                        .verify_bytes(b"text", &signature)
-                        .unwrap();
-                }
-                key.as_bytes().iter().map(|&byte| byte.into()).collect()
-            }
-        },
-    )
+fn xor(a: &[u8], b: &[u8]) -> Vec<u8> {
+    a.iter().zip(b).map(|(a, b)| a ^ b).collect()
 }
 
 /// A base sampler that reads a table at a secret address.
@@ -64,15 +62,15 @@ impl Narrow for Leaky {
 
 pub(super) fn cases() -> Vec<Case> {
     let based = |scheme, method: Method| {
-        let adapt = move |key: &SigningKey| key.with_base_sampler(method).unwrap();
-        signing(method.name(), scheme, Expect::Clean, adapt)
+        let base = move || falcon_base_sampler(method).unwrap();
+        signing(method.name(), scheme, Expect::FalconDivision, base)
     };
-    let leaky = |key: &SigningKey| key.with_base(Arc::new(Leaky)).unwrap();
+    let leaky = || Arc::new(Leaky) as Base;
     vec![
         based(Scheme::FALCON_512, Method::Alias),
-        based(Scheme::FALCON_PADDED_1024, Method::Alias),
-        based(Scheme::FALCON_PADDED_512, Method::KnuthYao),
-        based(Scheme::FALCON_512, Method::Cdt),
+        based(Scheme::FALCON_PADDED_1024, Method::Alias).quick(false),
+        based(Scheme::FALCON_PADDED_512, Method::KnuthYao).quick(false),
+        based(Scheme::FALCON_512, Method::Cdt).quick(false),
         signing("planted-leak", Scheme::FALCON_512, Expect::Leak, leaky),
     ]
 }

@@ -2,7 +2,7 @@
 
 use isogauss::{Backend, DiscreteGaussian, Generator, Keystream, RandomSource};
 
-use crate::{Case, Expect};
+use crate::{Case, Expect, Needs};
 
 fn keyed(generator: Generator, backend: Backend, secret: &[u8]) -> Keystream {
     let stream = Keystream::new(generator, secret.first_chunk().unwrap(), 7);
@@ -33,6 +33,11 @@ fn reads(generator: Generator) -> Case {
             }
         },
     )
+    .needs(match generator {
+        Generator::Aes256 => Needs::VectorAes,
+        Generator::Shake256 => Needs::Nothing,
+        _ => Needs::Vectors,
+    })
 }
 
 /// The whole path from a key to samples.

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use std::rc::Rc;
 
-use isogauss::{DiscreteGaussian, Method, Sample};
+use isogauss::{Builder, DiscreteGaussian, Method, Sample};
 
-use crate::{Case, Cycle, Expect};
+use crate::{Case, Cycle, Expect, Needs};
 
-/// Width, centre and precision. These reach each fold and table shape.
-const NARROW: &[(&str, &str, u32)] = &[
+/// Width, centre and precision.
+type Law = (&'static str, &'static str, u32);
+
+/// These reach each fold and table shape.
+const NARROW: &[Law] = &[
     ("3.2", "0", 128),
     ("3.2", "0", 64),
     ("3.2", "100", 256),
@@ -22,15 +25,15 @@ const NARROW: &[(&str, &str, u32)] = &[
     ("17", "0", 128),
     ("3.2", "2^100", 32),
 ];
-/// These reach each accumulator. A refusal is slow, so a method is offered none after its first.
-const WIDE: &[(&str, &str, u32)] = &[
+/// These reach each accumulator.
+const WIDE: &[Law] = &[
     ("215", "0", 128),
     ("2^20", "1/3", 128),
     ("2^40", "0", 128),
     ("2^80", "-1/2", 64),
 ];
 /// Circuits are large, so these reach each fold and accumulator mostly at a low precision.
-const CIRCUITS: &[(&str, &str, u32)] = &[
+const CIRCUITS: &[Law] = &[
     ("2", "0", 128),
     ("1.278", "1/2", 72),
     ("2", "-1/3", 32),
@@ -48,11 +51,11 @@ const COUNT: usize = 133;
 
 type Call = fn(&DiscreteGaussian, &[u8]) -> Vec<i128>;
 
-const CALLS: &[(&str, Call)] = &[
-    ("fill", fill),
-    ("sample", sample),
-    ("modulo", modulo),
-    ("draw-one", draw_one),
+const CALLS: &[(&str, Call, Needs)] = &[
+    ("fill", fill, Needs::Vectors),
+    ("sample", sample, Needs::Vectors),
+    ("modulo", modulo, Needs::Vectors),
+    ("draw-one", draw_one, Needs::Nothing),
 ];
 
 /// Evaluates `$body` with `$type` as each output type.
@@ -108,52 +111,61 @@ fn draw_one(gaussian: &DiscreteGaussian, secret: &[u8]) -> Vec<i128> {
     vec![gaussian.draw_one(&mut source).unwrap()]
 }
 
+/// The laws on which a method is tested. The list is not found by trial, as a refusal is slow.
+fn laws(method: Method) -> Vec<Law> {
+    let ziggurats = || NARROW.iter().chain(&WIDE[..1]).copied();
+    match method {
+        Method::KnuthYao => CIRCUITS.to_vec(),
+        Method::Convolution | Method::Shuffled => [NARROW, WIDE].concat(),
+        _ if method.name().starts_with("ziggurat") => {
+            let whole = |law: &Law| !law.1.contains(['/', '.']);
+            ziggurats().filter(whole).collect()
+        }
+        _ => NARROW.to_vec(),
+    }
+}
+
+fn law_cases(method: Method, law: Law, builder: Builder, name: &str) -> Vec<Case> {
+    let (sigma, center, precision) = law;
+    let builder = builder.sigma(sigma).center(center).precision(precision);
+    let budget = match method {
+        Method::KnuthYao => usize::MAX,
+        _ => MAX_TABLE_BYTES,
+    };
+    let builder = builder.method(method).max_table_bytes(budget);
+    let expect = if method.timing().hides_samples() {
+        Expect::Clean
+    } else {
+        Expect::Leak
+    };
+    // Set-up is slow under a detector, so the calls share it.
+    let built = Rc::new(RefCell::new(HashMap::new()));
+    let case = |&(call_name, call, needs): &(&str, Call, Needs)| {
+        let name = format!("{name}/{sigma},{center},{precision}/{call_name}");
+        let (builder, built) = (builder.clone(), built.clone());
+        let case = Case::new(name, expect, move |backend| {
+            let build = || builder.clone().backend(backend).build().unwrap();
+            let mut built = built.borrow_mut();
+            let gaussian: DiscreteGaussian = built.entry(backend).or_insert_with(build).clone();
+            assert_eq!(gaussian.backend(), backend);
+            move |secret: &[u8]| call(&gaussian, secret)
+        });
+        case.needs(needs)
+    };
+    CALLS.iter().map(case).collect()
+}
+
 pub(super) fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for &method in Method::ALL {
-        let expect = if method.timing().hides_samples() {
-            Expect::Clean
-        } else {
-            Expect::Leak
-        };
-        let before = cases.len();
-        let (laws, budget) = match method {
-            Method::KnuthYao => (CIRCUITS.to_vec(), usize::MAX),
-            _ => ([NARROW, WIDE].concat(), MAX_TABLE_BYTES),
-        };
-        for law @ &(sigma, center, precision) in &laws {
-            let builder = DiscreteGaussian::builder()
-                .sigma(sigma)
-                .center(center)
-                .precision(precision)
-                .method(method)
-                .max_table_bytes(budget);
-            let first = match builder.build() {
-                Ok(gaussian) => gaussian,
-                Err(_) if WIDE.contains(law) => break,
-                Err(_) => continue,
-            };
-            // Set-up is slow under a detector, so the calls share it.
-            let built = Rc::new(RefCell::new(HashMap::from([(first.backend(), first)])));
-            for &(call_name, call) in CALLS {
-                let name = format!("{method}/{sigma},{center},{precision}/{call_name}");
-                let (builder, built) = (builder.clone(), built.clone());
-                cases.push(Case::new(name, expect, move |backend| {
-                    let build = || builder.clone().backend(backend).build().unwrap();
-                    let gaussian = built
-                        .borrow_mut()
-                        .entry(backend)
-                        .or_insert_with(build)
-                        .clone();
-                    assert_eq!(gaussian.backend(), backend);
-                    move |secret: &[u8]| call(&gaussian, secret)
-                }));
-            }
+        for law in laws(method) {
+            cases.extend(law_cases(
+                method,
+                law,
+                DiscreteGaussian::builder(),
+                method.name(),
+            ));
         }
-        assert!(
-            cases.len() > before,
-            "{method} serves none of the laws; add one that it does"
-        );
     }
     cases
 }

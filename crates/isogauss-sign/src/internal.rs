@@ -1,6 +1,6 @@
 //! For the other isogauss crates. Any release may change all of it.
 
-pub use crate::falcon::base::weights as falcon_base_weights;
+pub use crate::falcon::base::{of as falcon_base_sampler, weights as falcon_base_weights};
 pub use crate::key_file::MAX_KEY_FILE_BYTES;
 pub use crate::ring_tesla::expand as expand_ring_tesla_seed;
 use crate::{Scheme, SigningKey, VerifyingKey, key_file};

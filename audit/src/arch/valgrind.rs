@@ -2,8 +2,6 @@
 //!
 //! Outside Valgrind, and on processors other than x86-64, they do nothing.
 
-#![allow(unsafe_code)]
-
 const COUNT_ERRORS: usize = 0x1201;
 const MAKE_UNDEFINED: usize = 0x4d43_0001;
 const MAKE_DEFINED: usize = 0x4d43_0002;

@@ -1,0 +1,7 @@
+# Equal traces on different secrets, and no secret division, on each x86-64 back end
+[[ $(uname -sm) == "Linux x86_64" ]] || skip_for_cpu "the tracer runs on x86-64 Linux only"
+grep -qw avx2 /proc/cpuinfo || skip_for_cpu "the tracer needs AVX2"
+cargo build --release --locked -p isogauss-audit --bin trace
+trace=${CARGO_TARGET_DIR:-target}/release/trace
+
+printf '%s\n' portable avx2 | xargs -n 1 -P 2 "$trace"
