@@ -60,21 +60,33 @@ pub const fn inverse_factorials<const N: usize>() -> [[u64; N]; MAX_DEGREE - 1] 
 /// less than 2^25 ulps.
 #[inline(always)]
 pub fn exp_minus<const N: usize>(y: &[u64; N]) -> [u64; N] {
+    exp_minus_each(core::array::from_ref(y))[0]
+}
+
+/// [`exp_minus`] of K fractions. Each product waits for the one before, so taking turns is faster.
+#[inline(always)]
+fn exp_minus_each<const N: usize, const K: usize>(ys: &[[u64; N]; K]) -> [[u64; N]; K] {
     let coefficients = &const { inverse_factorials::<N>() };
     // 1/2! − y/3! + y²/4! − …, in which no partial result is negative.
-    let mut sum = coefficients[degree(N) - 2];
+    let mut values = [coefficients[degree(N) - 2]; K];
     for coefficient in coefficients[..degree(N) - 2].iter().rev() {
-        sum = subtract(*coefficient, &product(y, &sum)).0;
+        for (sum, y) in values.iter_mut().zip(ys) {
+            *sum = subtract(*coefficient, &product(y, sum)).0;
+        }
     }
     // The complement is 1 − (y − y²·sum), less the ulp that keeps it below 1.
-    let mut power = subtract(*y, &product(&product(y, y), &sum)).0;
-    for limb in &mut power {
-        *limb = !*limb;
+    for (value, y) in values.iter_mut().zip(ys) {
+        *value = subtract(*y, &product(&product(y, y), value)).0;
+        for limb in value {
+            *limb = !*limb;
+        }
     }
     for _ in 0..halvings(N) {
-        power = product(&power, &power);
+        for power in &mut values {
+            *power = product(power, power);
+        }
     }
-    power
+    values
 }
 
 /// The number of squarings in [`estimate_minus`].
@@ -126,9 +138,32 @@ impl<const N: usize> Gaussian<N> {
     /// be at most 31σ.
     #[inline(always)]
     pub fn at(&self, x: u32) -> [u64; N] {
+        self.round(exp_minus(&self.exponent(x)))
+    }
+
+    /// [`Self::at`] of K values, in less time than one by one.
+    #[inline(always)]
+    pub fn at_each<const K: usize>(&self, xs: [u32; K]) -> [[u64; N]; K] {
+        let mut values = [[0; N]; K];
+        for (value, x) in values.iter_mut().zip(xs) {
+            *value = self.exponent(x);
+        }
+        values = exp_minus_each(&values);
+        for value in &mut values {
+            *value = self.round(*value);
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn exponent(&self, x: u32) -> [u64; N] {
         let square = wide_product(x, x);
         let (_, carry) = multiply_add(self.rate_low, square, 0, 0);
-        let value = exp_minus(&scale(self.rate, square, carry).0);
+        scale(self.rate, square, carry).0
+    }
+
+    #[inline(always)]
+    fn round(&self, value: [u64; N]) -> [u64; N] {
         // Adding half a unit is subtracting its negative. Only ρ(0) carries, and it saturates.
         let mut minus_half = [u64::MAX; N];
         minus_half[0] = self.kept[0] >> 1 | self.kept[1] << 63;

@@ -17,6 +17,7 @@
 //! The *full test* reads N − 1 more words, for the rest of the height, most significant first.
 
 mod batch;
+mod simple;
 mod squeeze;
 
 pub use batch::{Filter, MAX_SLOTS, Scratch, TRIALS};
@@ -115,6 +116,7 @@ impl<'a> Levels<'a> {
 }
 
 /// A point in a rectangle, whose height is known only in part.
+#[derive(Clone, Copy, Default)]
 struct Trial {
     x: u32,
     sign: u32,
@@ -136,6 +138,13 @@ impl Trial {
 
 /// A height, as its fraction and its whole part.
 type Height<const N: usize> = ([u64; N], u64);
+
+/// 1 if `point` is below `curve`, and otherwise 0.
+#[inline(always)]
+fn below<const N: usize>(point: Height<N>, curve: Height<N>) -> u32 {
+    let (_, borrow) = subtract(point.0, &curve.0);
+    subtract_limb(point.1, curve.1, borrow).1 as u32
+}
 
 /// A Ziggurat whose Gaussian function has N limbs.
 ///
@@ -174,9 +183,7 @@ impl<'a, const N: usize> Table<'a, N> {
     /// 1 if the trial is valid and `point` is under the curve, and otherwise 0.
     #[inline(always)]
     fn accepts(&self, trial: &Trial, point: Height<N>) -> u32 {
-        let curve = self.curve(trial.x);
-        let (_, borrow) = subtract(point.0, &curve.0);
-        subtract_limb(point.1, curve.1, borrow).1 as u32 & trial.valid
+        below(point, self.curve(trial.x)) & trial.valid
     }
 
     /// A whole trial in constant time: its offset, and 1 if it is accepted.
@@ -186,29 +193,6 @@ impl<'a, const N: usize> Table<'a, N> {
         let trial = self.levels.trial(word, around);
         let accepted = self.accepts(&trial, self.point(&trial, rest));
         (trial.offset(), accepted)
-    }
-
-    /// Draws one offset. Every trial reads N words and does the same work.
-    ///
-    /// # Errors
-    ///
-    /// If the source fails.
-    pub fn simple<R: RandomSource + ?Sized>(
-        &self,
-        cpu: Cpu,
-        source: &mut R,
-    ) -> Result<i32, SourceError> {
-        let mut words = [[0; 8]; N];
-        for _ in 0..MAX_TRIALS {
-            source.fill_bytes(words.as_flattened_mut())?;
-            let (offset, accepted) =
-                self.full_trial(cpu, u64::from_le_bytes(words[0]), &words[1..]);
-            // Trials are independent, so which of them is the first to pass says nothing of it.
-            if ct::declassify(accepted) == 1 {
-                return Ok(offset);
-            }
-        }
-        Err(SourceError::Failed)
     }
 
     /// Draws one offset, with the full test only where the rectangle is not wholly under the curve.

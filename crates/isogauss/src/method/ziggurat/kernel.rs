@@ -79,7 +79,7 @@ pub(super) fn draw(
     with_limbs!(N = plan.partition.curve.limbs(), {
         let table = plan.partition.table::<N>();
         match &plan.form {
-            Form::Batched { .. } | Form::Simple => each(out, || table.simple(cpu, source)),
+            Form::Batched { .. } | Form::Simple => table.fill_simple(cpu, source, out),
             Form::TwoPath { masked: false } => each(out, || table.two_path(source)),
             Form::TwoPath { masked: true } => each(out, || table.two_path_masked(cpu, source)),
             Form::Vartime { knots, .. } => each(out, || table.squeeze_vartime(knots, source)),
