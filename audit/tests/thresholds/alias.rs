@@ -172,8 +172,8 @@ fn kernel_of(table: &Table) -> Kernel<'static> {
     let (coarse, fine) = (planes(&table.coarse), planes(&table.fine));
     Box::new(move |batch| {
         let (coarse, fine) = (
-            Planes::new(&coarse.0, coarse.1),
-            Planes::new(&fine.0, fine.1),
+            Planes::new(&coarse.0, coarse.1, 0),
+            Planes::new(&fine.0, fine.1, 0),
         );
         let table = isogauss_core::alias::Table::new(coarse, fine, Fold::Whole);
         let mut sums = [0; BATCH];

@@ -13,6 +13,7 @@
 //!
 //! Every batch runs the same instructions on the same addresses.
 
+use crate::Backend;
 use crate::arch::{Cpu, Simd, Task};
 use crate::fold::Fold;
 
@@ -29,45 +30,68 @@ pub const ROW: usize = 64;
 /// A draw is a big-endian integer with one byte for each threshold plane. The low bits of its
 /// first byte name the column, and the first plane repeats them, so they compare equal. A draw
 /// below the column's threshold gives the column, and any other gives the alias.
+///
+/// Far ranks have tiny thresholds, so the planes after the first may start with some *halves*: planes
+/// whose upper half is zero, and is not stored.
 #[derive(Clone, Copy, Debug)]
 pub struct Planes<'a> {
     bytes: &'a [u8],
     columns: usize,
     depth: usize,
+    halves: usize,
 }
 
 impl<'a> Planes<'a> {
     /// # Panics
     ///
-    /// Unless `columns` is a power of two from 16 to 256, and `bytes` is two or more whole planes.
-    pub const fn new(bytes: &'a [u8], columns: usize) -> Self {
+    /// Unless `columns` is a power of two from 16 to 256, a half has 16 or more, and `bytes` is the
+    /// halves and two or more whole planes.
+    #[inline]
+    pub const fn new(bytes: &'a [u8], columns: usize, halves: usize) -> Self {
         assert!(columns.is_power_of_two() && 16 <= columns && columns <= 256);
-        assert!(bytes.len() & (columns - 1) == 0 && bytes.len() >= 2 * columns);
-        let depth = (bytes.len() >> columns.trailing_zeros()) - 1;
+        assert!(halves == 0 || columns >= 32);
+        let whole = bytes.len() + halves * (columns / 2);
+        let planes = whole >> columns.trailing_zeros();
+        assert!(whole & (columns - 1) == 0 && planes >= halves + 2);
         Self {
             bytes,
             columns,
-            depth,
+            depth: planes - 1,
+            halves,
         }
     }
 
-    /// One vector of draws, whose byte `i` comes from `random(i)`. `columns` and `depth` repeat the
-    /// fields, as constants where the caller has them.
+    /// One vector of draws, whose byte `i` comes from `random(i)`. `columns`, `depth` and `halves`
+    /// repeat the fields, as constants where the caller has them. If `SIGNED`, the first byte's top
+    /// bit is no part of the draw.
     #[inline(always)]
-    fn draw<S: Simd>(
+    fn draw<S: Simd, const SIGNED: bool>(
         &self,
         simd: S,
-        (columns, depth): (usize, usize),
+        (columns, depth, halves): (usize, usize, usize),
         random: impl Fn(usize) -> S::Bytes,
     ) -> S::Bytes {
-        let bytes = &self.bytes[..(depth + 1) * columns];
+        let half = columns / 2;
+        let bytes = &self.bytes[..(depth + 1) * columns - halves * half];
         let column = simd.and(random(0), simd.splat((columns - 1) as u8));
         let index = simd.index(column, columns);
-        let plane = |i: usize| &bytes[i * columns..][..columns];
-        let mut aliased = simd.at_least(random(depth - 1), simd.lookup(plane(depth - 1), &index));
-        for i in (0..depth - 1).rev() {
+        let plane = |i: usize| &bytes[i * columns - halves * half..][..columns];
+        let mut aliased = simd.equal(column, column);
+        for i in (halves + 1..depth).rev() {
             aliased = simd.above_or(random(i), simd.lookup(plane(i), &index), aliased);
         }
+        let upper = simd.at_least(column, simd.splat(half as u8));
+        for i in (1..halves + 1).rev() {
+            let stored = simd.lookup(&bytes[(i + 1) * half..][..half], &index);
+            let threshold = simd.select(upper, simd.splat(0), stored);
+            aliased = simd.above_or(random(i), threshold, aliased);
+        }
+        let threshold = simd.lookup(&bytes[..columns], &index);
+        aliased = if SIGNED {
+            simd.above_or_small(simd.and(random(0), simd.splat(0x7f)), threshold, aliased)
+        } else {
+            simd.above_or(random(0), threshold, aliased)
+        };
         simd.select(aliased, simd.lookup(plane(depth), &index), column)
     }
 }
@@ -86,9 +110,10 @@ impl<'a> Table<'a> {
     ///
     /// # Panics
     ///
-    /// If `coarse` has more than 128 columns, or fewer than two threshold planes.
+    /// If `coarse` has more than 128 columns, fewer than two threshold planes, or halves.
+    #[inline]
     pub const fn new(coarse: Planes<'a>, fine: Planes<'a>, fold: Fold) -> Self {
-        assert!(coarse.columns <= 128 && coarse.depth >= 2);
+        assert!(coarse.columns <= 128 && coarse.depth >= 2 && coarse.halves == 0);
         Self { coarse, fine, fold }
     }
 
@@ -137,7 +162,7 @@ impl<'a> Table<'a> {
 macro_rules! specialise {
     ($simd:ty, $name:ident = $value:expr, [$($constant:expr),*], $body:expr) => {{
         let $name = $value;
-        let vector = const { !matches!(<$simd>::BACKEND, crate::Backend::Portable) };
+        let vector = const { !matches!(<$simd>::BACKEND, Backend::Portable) };
         $(if vector && $name == $constant {
             let $name = $constant;
             $body
@@ -162,20 +187,6 @@ impl Task for Batch<'_> {
         let Table { coarse, fine, .. } = *self.table;
         let random = &mut self.random[..self.table.batch_bytes()];
 
-        // A vector wider than the pool reads on into the next plane. Those lanes are never used.
-        let mut pool = [0; ROW];
-        for lane in (0..POOL).step_by(S::LANES) {
-            let ranks = specialise!(S, columns = fine.columns, [64, 128, 256], {
-                fine.draw(
-                    simd,
-                    (columns, fine.depth),
-                    #[inline(always)]
-                    |i| simd.load(&random[i * POOL + lane..]),
-                )
-            });
-            simd.store(ranks, &mut pool[lane..]);
-        }
-
         let (planes, _) = random[fine.depth * POOL..].as_chunks_mut::<BATCH>();
         let mut places = specialise!(
             S,
@@ -185,22 +196,82 @@ impl Task for Batch<'_> {
         );
         sum_prefixes(&mut places);
 
-        let escape = simd.splat((coarse.columns - 1) as u8);
-        let (signs, ranks) = (&planes[0], &planes[1]);
-        specialise!(S, fold = self.table.fold, [Fold::Whole], {
-            for lane in (0..ROW).step_by(S::LANES) {
-                let mut place = simd.load(&places[lane..]);
-                for at in (lane..BATCH).step_by(ROW) {
-                    let rank = simd.load(&ranks[at..]);
-                    let escaped = simd.equal(rank, escape);
-                    let index = simd.index(simd.and(place, simd.splat(POOL as u8 - 1)), POOL);
-                    let rank = simd.select(escaped, simd.lookup(&pool[..POOL], &index), rank);
-                    place = simd.increment(place, escaped);
-                    let (magnitude, negative) = unfold(simd, fold, rank, simd.load(&signs[at..]));
-                    simd.scale_add(&mut self.sums[at..], self.k, magnitude, negative);
+        // The processor can do this while it waits for those sums.
+        // A vector wider than the pool reads on into the next plane. Those lanes are never used.
+        let mut pool = [0; ROW];
+        for lane in (0..POOL).step_by(S::LANES) {
+            let ranks = specialise!(S, columns = fine.columns, [64, 128, 256], {
+                fine.draw::<S, false>(
+                    simd,
+                    (columns, fine.depth, fine.halves),
+                    #[inline(always)]
+                    |i| simd.load(&random[i * POOL + lane..]),
+                )
+            });
+            simd.store(ranks, &mut pool[lane..]);
+        }
+
+        let pool = pool.first_chunk().expect("a row is longer than the pool");
+
+        let (planes, _) = random[fine.depth * POOL..].as_chunks::<BATCH>();
+        let drawn = Drawn {
+            signs: &planes[0],
+            ranks: &planes[1],
+            escape: (coarse.columns - 1) as u8,
+            places: &places,
+            pool,
+        };
+        // Only 256 columns have ranks whose offsets pass a signed byte.
+        let (fold, small, k) = (self.table.fold, fine.columns <= 128, self.k);
+        specialise!(
+            S,
+            form = (fold, small, k == 0),
+            [
+                (Fold::Whole, true, true),
+                (Fold::Whole, true, false),
+                (Fold::Whole, false, false)
+            ],
+            drawn.add_to(simd, form, k, self.sums)
+        );
+    }
+}
+
+/// A batch's coarse draws, with what settles their escapes.
+struct Drawn<'a> {
+    signs: &'a [u8; BATCH],
+    ranks: &'a [u8; BATCH],
+    escape: u8,
+    /// The pool entry of each column's first escape, modulo `POOL`.
+    places: &'a [u8; ROW],
+    pool: &'a [u8; POOL],
+}
+
+impl Drawn<'_> {
+    /// Sets each sum to `sum * k + x`. `small` says that x fits a byte, and `first` that k is zero.
+    #[inline(always)]
+    fn add_to<S: Simd>(
+        &self,
+        simd: S,
+        (fold, small, first): (Fold, bool, bool),
+        k: i16,
+        sums: &mut [i16; BATCH],
+    ) {
+        let (k, escape) = (if first { 0 } else { k }, simd.splat(self.escape));
+        for lane in (0..ROW).step_by(S::LANES) {
+            let mut place = simd.and(simd.load(&self.places[lane..]), simd.splat(POOL as u8 - 1));
+            for at in (lane..BATCH).step_by(ROW) {
+                let rank = simd.load(&self.ranks[at..]);
+                let escaped = simd.equal(rank, escape);
+                let rank = simd.select(escaped, simd.lookup_ring(self.pool, place), rank);
+                place = simd.increment(place, escaped);
+                let (magnitude, negative) = unfold(simd, fold, rank, simd.load(&self.signs[at..]));
+                if small && S::BACKEND != Backend::Portable {
+                    simd.scale_add_small(&mut sums[at..], k, magnitude, negative);
+                } else {
+                    simd.scale_add(&mut sums[at..], k, magnitude, negative);
                 }
             }
-        });
+        }
     }
 }
 
@@ -218,11 +289,11 @@ fn draw_coarse<S: Simd>(
     for lane in (0..ROW).step_by(S::LANES) {
         let mut count = simd.splat(0);
         for at in (lane..BATCH).step_by(ROW) {
-            let rank = table.draw(
+            let rank = table.draw::<S, true>(
                 simd,
-                (columns, depth),
+                (columns, depth, 0),
                 #[inline(always)]
-                |i| without_sign(simd, i, simd.load(&planes[i][at..])),
+                |i| simd.load(&planes[i][at..]),
             );
             count = simd.increment(count, simd.equal(rank, escape));
             simd.store(rank, &mut planes[1][at..]);
@@ -230,16 +301,6 @@ fn draw_coarse<S: Simd>(
         simd.store(count, &mut counts[lane..]);
     }
     counts
-}
-
-/// Byte `i` of a coarse draw.
-#[inline(always)]
-fn without_sign<S: Simd>(simd: S, i: usize, bytes: S::Bytes) -> S::Bytes {
-    if i == 0 {
-        simd.and(bytes, simd.splat(0x7f))
-    } else {
-        bytes
-    }
 }
 
 /// Replaces each count by a byte below 160 that equals the sum of those before it, modulo `POOL`.
@@ -297,17 +358,17 @@ impl Task for Single<'_> {
     fn run<S: Simd>(self, simd: S) -> i32 {
         let Table { coarse, fine, fold } = *self.table;
         let (fine_bytes, coarse_bytes) = self.random.split_at(fine.depth);
-        let fine_rank = fine.draw(
+        let fine_rank = fine.draw::<S, false>(
             simd,
-            (fine.columns, fine.depth),
+            (fine.columns, fine.depth, fine.halves),
             #[inline(always)]
             |i| simd.splat(fine_bytes[i]),
         );
-        let rank = coarse.draw(
+        let rank = coarse.draw::<S, true>(
             simd,
-            (coarse.columns, coarse.depth),
+            (coarse.columns, coarse.depth, 0),
             #[inline(always)]
-            |i| without_sign(simd, i, simd.splat(coarse_bytes[i])),
+            |i| simd.splat(coarse_bytes[i]),
         );
         let escaped = simd.equal(rank, simd.splat((coarse.columns - 1) as u8));
         let mut lanes = [0; ROW];

@@ -139,8 +139,12 @@ fn ziggurat(plan: &Ziggurat) -> String {
 }
 
 fn alias(table: &AliasTable) -> String {
-    let [coarse, fine] = [&table.coarse, &table.fine]
-        .map(|tier| format!("Planes::new(&{:?}, {})", tier.bytes, tier.columns));
+    let [coarse, fine] = [&table.coarse, &table.fine].map(|tier| {
+        format!(
+            "Planes::new(&{:?}, {}, {})",
+            tier.bytes, tier.columns, tier.halves
+        )
+    });
     format!(
         "Table::new({coarse}, {fine}, Fold::{:?})",
         table.weights.fold()

@@ -29,14 +29,16 @@ pub(super) fn kernel(plan: &Convolution, bits: u32) -> Kernel {
     }
 }
 
-fn depth(tier: &Tier) -> usize {
-    tier.bytes.len() / tier.columns - 1
-}
-
 fn describe((table, name): (&AliasTable, &str)) -> Value {
     let tier = |name: &str, tier: &Tier| {
-        let bytes = array(&tier.bytes, 16);
-        json!({"name": name, "columns": tier.columns, "depth": depth(tier), "bytes": bytes})
+        json!({
+            "name": name,
+            "columns": tier.columns,
+            "depth": tier.depth(),
+            "halves": tier.halves,
+            "length": tier.bytes.len(),
+            "bytes": array(&tier.bytes, 16),
+        })
     };
     json!({
         "name": name,
@@ -49,24 +51,25 @@ fn describe((table, name): (&AliasTable, &str)) -> Value {
 /// One draw's batch. Draws equal their column's threshold, or fall short of it in one byte, and so
 /// many escape that the pool wraps round.
 fn edges(table: &AliasTable) -> Vec<u8> {
-    let near = |tier: &Tier, column: usize, i: usize, plane: usize| {
-        let byte = tier.bytes[plane * tier.columns + column];
+    let near = |planes: &[Vec<u8>], column: usize, i: usize, plane: usize| {
+        let (byte, last) = (planes[plane][column], planes.len() - 2);
         // The first byte names the column, so it stays.
-        let short = plane > 0 && i % 2 == 1 && plane == depth(tier) - 1 - i / 2 % (depth(tier) - 1);
+        let short = plane > 0 && i % 2 == 1 && plane == last - i / 2 % last;
         byte.wrapping_sub(short.into())
     };
     let (fine, coarse) = (&table.fine, &table.coarse);
+    let (fine_planes, coarse_planes) = (fine.whole_planes(), coarse.whole_planes());
     let mut bytes = Vec::new();
-    for plane in 0..depth(fine) {
-        bytes.extend((0..POOL).map(|i| near(fine, i * 11 % fine.columns, i, plane)));
+    for plane in 0..fine.depth() {
+        bytes.extend((0..POOL).map(|i| near(&fine_planes, i * 11 % fine.columns, i, plane)));
     }
-    for plane in 0..depth(coarse) {
+    for plane in 0..coarse.depth() {
         bytes.extend((0..BATCH).map(|i| {
             let sign = if plane == 0 && i % 3 == 0 { 0x80 } else { 0 };
             sign | match (i % 13, plane) {
                 (0, 0) => coarse.columns as u8 - 1,
                 (0, _) => 0,
-                _ => near(coarse, i / 4 % coarse.columns, i, plane),
+                _ => near(&coarse_planes, i / 4 % coarse.columns, i, plane),
             }
         }));
     }

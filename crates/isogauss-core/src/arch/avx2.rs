@@ -100,6 +100,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn above_or_small(self, a: __m256i, b: __m256i, tie: __m256i) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        unsafe { _mm256_cmpgt_epi8(a, _mm256_add_epi8(b, tie)) }
+    }
+
+    #[inline(always)]
     fn select(self, mask: __m256i, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: the token proves AVX2.
         unsafe { _mm256_blendv_epi8(b, a, mask) }
@@ -146,6 +152,24 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn scale_add_small(self, sums: &mut [i16], k: i16, magnitude: __m256i, negative: __m256i) {
+        let sums = sums[..32].as_mut_ptr().cast::<__m256i>();
+        // SAFETY: the token proves AVX2, and the slice has two vectors.
+        unsafe {
+            let terms = _mm256_sub_epi8(_mm256_xor_si256(magnitude, negative), negative);
+            let halves = [
+                _mm256_castsi256_si128(terms),
+                _mm256_extracti128_si256::<1>(terms),
+            ];
+            for (i, terms) in halves.into_iter().enumerate() {
+                let scaled = _mm256_mullo_epi16(sums.add(i).read_unaligned(), _mm256_set1_epi16(k));
+                let terms = _mm256_cvtepi8_epi16(terms);
+                sums.add(i).write_unaligned(_mm256_add_epi16(scaled, terms));
+            }
+        }
+    }
+
+    #[inline(always)]
     fn signs(self, doubles: [f64; 4]) -> u32 {
         // SAFETY: the token proves AVX2, and the array has four doubles.
         unsafe { _mm256_movemask_pd(_mm256_loadu_pd(doubles.as_ptr())) as u32 }
@@ -162,6 +186,11 @@ impl Simd for Avx2 {
                     _mm256_adds_epu8(inside, self.splat(0x70))
                 };
             }
+            if columns <= 128 {
+                // SAFETY: the token proves AVX2.
+                groups[columns / 16 - 1] =
+                    unsafe { _mm256_sub_epi8(v, self.splat(columns as u8 - 16)) };
+            }
         }
         groups
     }
@@ -177,5 +206,17 @@ impl Simd for Avx2 {
             };
         }
         found
+    }
+
+    #[inline(always)]
+    fn lookup_ring(self, ring: &[u8; 32], v: __m256i) -> __m256i {
+        // A shuffle ignores bits 4 to 6, and a blend reads the top bit alone.
+        let index = [v; 16];
+        let (low, high) = (
+            self.lookup(&ring[..16], &index),
+            self.lookup(&ring[16..], &index),
+        );
+        // SAFETY: the token proves AVX2.
+        self.select(unsafe { _mm256_slli_epi16::<3>(v) }, high, low)
     }
 }

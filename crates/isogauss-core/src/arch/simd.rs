@@ -32,6 +32,11 @@ pub trait Simd: Copy {
     fn at_least(self, a: Self::Bytes, b: Self::Bytes) -> Self::Mask;
     /// `a > b`, or `tie` where they are equal: one more byte of a long comparison.
     fn above_or(self, a: Self::Bytes, b: Self::Bytes, tie: Self::Mask) -> Self::Mask;
+    /// [`Self::above_or`] for lanes below 128.
+    #[inline(always)]
+    fn above_or_small(self, a: Self::Bytes, b: Self::Bytes, tie: Self::Mask) -> Self::Mask {
+        self.above_or(a, b, tie)
+    }
     /// `a` where `mask` holds, and `b` elsewhere.
     fn select(self, mask: Self::Mask, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
     /// `v + 1` where `mask` holds, and `v` elsewhere. Lanes must be below 255.
@@ -41,6 +46,17 @@ pub trait Simd: Copy {
     /// Sets each of the first `LANES` sums to `sum * k + magnitude`, or to `sum * k - magnitude`
     /// where `negative` holds, wrapping.
     fn scale_add(self, sums: &mut [i16], k: i16, magnitude: Self::Bytes, negative: Self::Mask);
+    /// [`Self::scale_add`] for terms from −128 to 127.
+    #[inline(always)]
+    fn scale_add_small(
+        self,
+        sums: &mut [i16],
+        k: i16,
+        magnitude: Self::Bytes,
+        negative: Self::Mask,
+    ) {
+        self.scale_add(sums, k, magnitude, negative);
+    }
     /// The sign bits of four doubles, the first lowest.
     #[inline(always)]
     fn signs(self, doubles: [f64; 4]) -> u32 {
@@ -50,6 +66,12 @@ pub trait Simd: Copy {
     /// Prepares look-ups in tables of `columns` bytes, a power of two from 16 to 256. Lanes must
     /// be below `columns`.
     fn index(self, v: Self::Bytes, columns: usize) -> Self::Index;
-    /// `table[index]` in each lane, with no secret address.
+    /// `table[index]` in each lane, with no secret address. `table` may be just the lower half of
+    /// the columns, if that is 16 or more. The other lanes then get any byte.
     fn lookup(self, table: &[u8], index: &Self::Index) -> Self::Bytes;
+    /// `ring[v % 32]` in each lane, with no secret address. Lanes must be below 128.
+    #[inline(always)]
+    fn lookup_ring(self, ring: &[u8; 32], v: Self::Bytes) -> Self::Bytes {
+        self.lookup(ring, &self.index(self.and(v, self.splat(31)), 32))
+    }
 }

@@ -37,8 +37,10 @@ pub const MAX_BATCH_BYTES: usize = 3 * BATCH + 40 * POOL;
 pub struct Tier {
     /// The planes, one after another.
     pub bytes: Vec<u8>,
-    /// The length of a plane.
+    /// The length of a whole plane.
     pub columns: usize,
+    /// The planes after the first whose upper half is zero, and is left out of `bytes`.
+    pub halves: usize,
 }
 
 impl Tier {
@@ -74,12 +76,45 @@ impl Tier {
             bytes[column] = (usize::from(bytes[column]) << column_bits | column) as u8;
             bytes[depth * columns + column] = alias as u8;
         }
-        Self { bytes, columns }
+        Self {
+            bytes,
+            columns,
+            halves: 0,
+        }
+    }
+
+    /// The same table, with as many halves as it can have.
+    fn halved(self) -> Self {
+        let (mut planes, half) = (self.whole_planes(), self.columns / 2);
+        let spare = |plane: &&mut Vec<u8>| half >= 16 && plane[half..].iter().all(|&b| b == 0);
+        let halves = planes[1..self.depth()].iter_mut().take_while(spare);
+        Self {
+            halves: halves.map(|plane| plane.truncate(half)).count(),
+            bytes: planes.concat(),
+            ..self
+        }
+    }
+
+    /// The number of threshold planes.
+    pub fn depth(&self) -> usize {
+        (self.bytes.len() + self.halves * self.columns / 2) / self.columns - 1
+    }
+
+    /// Each plane, with the zeros that are not stored.
+    pub fn whole_planes(&self) -> Vec<Vec<u8>> {
+        let mut stored = self.bytes.iter().copied();
+        let plane = |i| {
+            let length = self.columns >> usize::from((1..=self.halves).contains(&i));
+            let mut plane: Vec<u8> = stored.by_ref().take(length).collect();
+            plane.resize(self.columns, 0);
+            plane
+        };
+        (0..=self.depth()).map(plane).collect()
     }
 
     /// The kernel's view.
     pub fn planes(&self) -> Planes<'_> {
-        Planes::new(&self.bytes, self.columns)
+        Planes::new(&self.bytes, self.columns, self.halves)
     }
 
     /// The weight of each column, read back from the planes, for draws of `bits` bits.
@@ -87,14 +122,9 @@ impl Tier {
         let column_bits = self.columns.trailing_zeros();
         let height = BigUint::from(1u8) << (bits - column_bits);
         let mut weights = vec![BigUint::ZERO; self.columns];
+        let planes = self.whole_planes();
         for column in 0..self.columns {
-            let mut row: Vec<u8> = self
-                .bytes
-                .iter()
-                .copied()
-                .skip(column)
-                .step_by(self.columns)
-                .collect();
+            let mut row: Vec<u8> = planes.iter().map(|plane| plane[column]).collect();
             let alias = row.pop().unwrap_or_default();
             row[0] = (usize::from(row[0]) >> column_bits) as u8;
             let threshold = BigUint::from_bytes_be(&row);
@@ -167,7 +197,7 @@ impl AliasTable {
             let (mut weights, rest) = floor_weights(remainder.iter().cloned(), 8 * depth);
             let left_over = Real::from(&rest * &escape) >> (coarse_bits + 8 * depth).into();
             weights[0] += rest;
-            let tier = || (Tier::new(&weights, columns, 8 * depth), 8 * depth);
+            let tier = || (Tier::new(&weights, columns, 8 * depth).halved(), 8 * depth);
             (left_over + &overflow).surely_at_most(&target).then(tier)
         })?;
 
@@ -184,6 +214,7 @@ impl AliasTable {
     }
 
     /// The kernel's view.
+    #[inline]
     pub fn table(&self) -> Table<'_> {
         Table::new(
             self.coarse.planes(),
@@ -233,8 +264,8 @@ impl NarrowTable for AliasTable {
 
     fn describe(&self, draw: &mut Value) {
         for (key, tier) in [("coarse", &self.coarse), ("fine", &self.fine)] {
-            let planes = tier.bytes.chunks(tier.columns);
-            let hex = |plane: &[u8]| plane.iter().map(|byte| format!("{byte:02x}")).collect();
+            let planes = tier.whole_planes().into_iter();
+            let hex = |plane: Vec<u8>| plane.iter().map(|byte| format!("{byte:02x}")).collect();
             draw[key] = planes.map(hex).collect::<Vec<String>>().into();
         }
     }

@@ -24,7 +24,7 @@ fn every_width_centre_and_precision_has_a_plan() {
                     gaussian.method(),
                     Method::Alias | Method::Convolution
                 ));
-                assert!(bits > 128 || gaussian.certificate().table_bytes() < 16_000);
+                assert!(gaussian.certificate().table_bytes() < 16_000);
             }
         }
     }
