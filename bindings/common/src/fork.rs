@@ -1,9 +1,10 @@
 //! Samplers that threads can share, and that a forked child does not repeat.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, OnceLock};
 
 use isogauss::{Backend, Error};
+use once_cell::race::OnceBox;
 
 use crate::{Origin, Result, Source};
 
@@ -42,7 +43,7 @@ fn count_forks() -> Result<()> {
 struct Slot<S> {
     forks: u64,
     sampler: Mutex<Option<S>>,
-    child: OnceLock<Box<Slot<S>>>,
+    child: OnceBox<Slot<S>>,
 }
 
 impl<S> Slot<S> {
@@ -50,7 +51,7 @@ impl<S> Slot<S> {
         Self {
             forks,
             sampler: Mutex::new(sampler),
-            child: OnceLock::new(),
+            child: OnceBox::new(),
         }
     }
 }
@@ -95,37 +96,29 @@ impl<S> Shared<S> {
     /// Does `work` with this process's sampler.
     #[inline]
     pub fn with<T>(&self, work: impl FnOnce(&mut S) -> Result<T>) -> Result<T> {
-        let (forks, mut slot) = (FORKS.load(Ordering::Relaxed), &self.first);
+        let (forks, mut parent, mut slot) = (FORKS.load(Ordering::Relaxed), None, &self.first);
         while slot.forks != forks {
-            slot = match slot.child.get() {
-                Some(child) => child,
-                None => self.inherit(slot, forks)?,
-            };
+            parent = Some(slot);
+            slot = slot.child.get_or_init(|| Box::new(Slot::new(forks, None)));
         }
         let lost = "the sampler was in use when this process forked, or has failed; make a new one";
         let mut sampler = slot.sampler.lock().map_err(|_| Error::unsupported(lost))?;
+        if let (None, Some(parent)) = (&*sampler, parent) {
+            *sampler = self.inherit(parent)?;
+        }
         work(sampler.as_mut().ok_or_else(|| Error::unsupported(lost))?)
     }
 
     #[cold]
-    fn inherit<'a>(&self, parent: &'a Slot<S>, forks: u64) -> Result<&'a Slot<S>> {
-        let source = self
-            .origin
-            .as_ref()
-            .map(|origin| origin.open(self.backend))
-            .transpose()?;
-        Ok(parent.child.get_or_init(|| {
-            let old = parent
-                .sampler
-                .try_lock()
-                .ok()
-                .and_then(|mut sampler| sampler.take());
-            let sampler = match source {
-                Some(source) => Some((self.make)(source, old.as_ref())),
-                None => old,
-            };
-            Box::new(Slot::new(forks, sampler))
-        }))
+    fn inherit(&self, parent: &Slot<S>) -> Result<Option<S>> {
+        let origin = self.origin.as_ref();
+        let source = origin.map(|origin| origin.open(self.backend)).transpose()?;
+        let old = parent.sampler.try_lock().ok();
+        let old = old.and_then(|mut sampler| sampler.take());
+        Ok(match source {
+            Some(source) => Some((self.make)(source, old.as_ref())),
+            None => old,
+        })
     }
 }
 

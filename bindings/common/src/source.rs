@@ -38,7 +38,7 @@ impl Origin {
             Self::Seeded(keystream) => keystream.duplicate(),
             Self::Callback(callback) => return Ok(Source::Callback(callback.clone())),
         };
-        let lacking = || Error::unsupported(format!("this processor lacks {backend}"));
+        let lacking = || isogauss::internal::lacking(backend);
         Ok(Source::Keystream(Box::new(
             keystream.with_backend(backend).ok_or_else(lacking)?,
         )))

@@ -75,6 +75,10 @@ class Certificate(_Figures):
 class PerCallCertificate(_Figures):
     """Proven bounds for a PerCallGaussian, at every centre and width. Print it for a report."""
 
+    sigma_min: float
+    """The least width that a call may give."""
+    sigma_max: float
+    """The greatest width that a call may give."""
     log2_timing_dependence: float
     """A bound on how far, relatively, the arguments can move a trial's chance of acceptance."""
     trials_per_sample: float

@@ -108,6 +108,11 @@ class PerCallGaussian(_Draws):
         """A sampler with a keystream of its own, as from `DiscreteGaussian.sampler`."""
         return PerCallSampler(self._native.sampler(*_arguments.source(seed, stream, rng)))
 
+    @property
+    def backend(self) -> str:
+        """The back end in use."""
+        return self._native.backend()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), precision=self.certificate.precision), self._range
 

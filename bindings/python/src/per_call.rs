@@ -26,6 +26,10 @@ impl PerCallGaussian {
         )?))
     }
 
+    fn backend(&self) -> &'static str {
+        self.0.backend().name()
+    }
+
     fn report(&self) -> String {
         self.0.certificate().to_string()
     }

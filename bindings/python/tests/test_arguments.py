@@ -96,3 +96,26 @@ def test_everything_public_is_documented():
     for item in filter(callable, (getattr(isogauss, name) for name in isogauss.__all__)):
         members = [member for name, member in vars(item).items() if not name.startswith("_")]
         assert all(map(inspect.getdoc, [item, *members])), item
+
+
+def test_every_public_item_has_a_docstring():
+    def undocumented(item):
+        members = {name: getattr(item, name) for name in dir(item) if not name.startswith("_")}
+        own = members if isinstance(item, type) and not issubclass(item, Exception) else {}
+        return [name for name, it in {item.__name__: item, **own}.items() if not it.__doc__]
+
+    class Planted:
+        """Documented."""
+
+        def bare(self):
+            pass
+
+    assert undocumented(Planted) == ["bare"]
+    items = [getattr(isogauss, name) for name in isogauss.__all__]
+    assert [name for item in filter(callable, items) for name in undocumented(item)] == []
+
+
+def test_a_per_call_law_tells_its_arguments():
+    gaussian = isogauss.PerCallGaussian(1.5, 2.25, backend="portable")
+    assert gaussian.backend == "portable"
+    assert (gaussian.certificate.sigma_min, gaussian.certificate.sigma_max) == (1.5, 2.25)

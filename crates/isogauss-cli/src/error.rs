@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use clap::error::{ContextKind, ContextValue};
+use isogauss::internal::Mend;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -49,8 +50,19 @@ impl Error {
 }
 
 impl From<isogauss::Error> for Error {
+    /// Spells the library's arguments as flags.
     fn from(error: isogauss::Error) -> Self {
-        Self::new(error.to_string())
+        Self::new(match error.mend() {
+            None => error.to_string(),
+            Some(Mend::Argument) => format!("--{error}"),
+            Some(Mend::Instead { cause, advice, .. }) => {
+                let mut flags = format!("--method {}", advice.method);
+                if let Some(count) = advice.rectangles {
+                    flags += &format!(" --rectangles {count}");
+                }
+                format!("{cause}; {}", advice.spell("--max-table-bytes", &flags))
+            }
+        })
     }
 }
 

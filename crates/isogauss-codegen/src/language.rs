@@ -30,6 +30,11 @@ impl Language {
         }
     }
 
+    /// The language with this [name](Self::name). `str::parse` gives an error that lists them.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|l| l.name() == name)
+    }
+
     /// The methods that can be generated in this language.
     pub fn methods(self) -> &'static [Method] {
         use Method::*;
@@ -87,8 +92,7 @@ impl FromStr for Language {
 
     /// Reads a [name](Self::name).
     fn from_str(name: &str) -> Result<Self, Error> {
-        let mut all = Self::ALL.iter().copied();
-        all.find(|language| language.name() == name).ok_or_else(|| {
+        Self::from_name(name).ok_or_else(|| {
             let name = name.escape_debug();
             Error::invalid(format!(
                 "there is no language '{name}'; give c, rust or verilog"

@@ -36,8 +36,5 @@ pub(crate) fn check(name: &str) -> Result<(), Error> {
     } else {
         return Ok(());
     };
-    let start: String = name.chars().take(MAX_LENGTH).collect();
-    let more = if start.len() < name.len() { "..." } else { "" };
-    let start = start.escape_debug();
-    Err(Error::invalid(format!("name '{start}{more}' {why}")))
+    Err(Error::argument("name", name, &why))
 }

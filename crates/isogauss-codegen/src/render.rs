@@ -1,9 +1,9 @@
 //! The templates, and the text of the tables that go into them.
 
 use std::fmt::LowerHex;
-use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior};
+use once_cell::race::OnceBox;
 use serde_json::Value;
 
 macro_rules! templates {
@@ -12,7 +12,7 @@ macro_rules! templates {
     };
 }
 
-static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+fn templates() -> Box<Environment<'static>> {
     let mut environment = Environment::new();
     environment.set_trim_blocks(true);
     environment.set_keep_trailing_newline(true);
@@ -32,12 +32,14 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         let added = environment.add_template(path, source);
         added.expect("the templates are well formed");
     }
-    environment
-});
+    Box::new(environment)
+}
 
 /// Fills in a template.
 pub(crate) fn render(template: &str, fields: &Value) -> String {
+    static TEMPLATES: OnceBox<Environment> = OnceBox::new();
     let text = TEMPLATES
+        .get_or_init(templates)
         .get_template(template)
         .and_then(|t| t.render(fields));
     text.expect("each template gets the fields that it reads")

@@ -22,6 +22,14 @@ impl<R: RandomSource + ?Sized> RandomSource for &mut R {
     }
 }
 
+#[cfg(feature = "alloc")]
+impl<R: RandomSource + ?Sized> RandomSource for alloc::boxed::Box<R> {
+    #[inline]
+    fn fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), SourceError> {
+        (**self).fill_bytes(bytes)
+    }
+}
+
 impl RandomSource for &[u8] {
     fn fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), SourceError> {
         let next = self.split_off(..bytes.len());

@@ -169,10 +169,13 @@ impl Builder {
 /// The proof of the named back end, or else of the fastest.
 pub fn detect(backend: Option<Backend>) -> Result<Cpu, Error> {
     let backend = backend.unwrap_or_else(Backend::best);
-    Cpu::new(backend).ok_or_else(|| {
-        let best = Backend::best();
-        Error::unsupported(format!(
-            "this processor lacks the back end {backend}; use {best}"
-        ))
-    })
+    Cpu::new(backend).ok_or_else(|| lacking(backend))
+}
+
+/// The error for a back end that this processor lacks.
+pub fn lacking(backend: Backend) -> Error {
+    let best = Backend::best();
+    Error::unsupported(format!(
+        "this processor lacks the back end {backend}; use {best}"
+    ))
 }

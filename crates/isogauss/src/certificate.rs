@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::error::Mend;
 use crate::exact::{ExactLaw, Real};
 use crate::method::plan::{Appetite, Plan};
 use crate::{Error, Law, Method, Pmf, Timing};
@@ -40,6 +41,7 @@ impl Certificate {
             Error::invalid(
                 "center is too large for this width: samples must fit in 128 signed bits",
             )
+            .with(Mend::Argument)
         })?;
         let tail = law.bell().tail_outside(low, high);
         Ok(Self {

@@ -9,6 +9,7 @@ use isogauss_core::fold::Fold;
 
 use crate::exact::{Bell, Real};
 use crate::method::arithmetic::splits;
+use crate::sample::{check, holds, widen, wrap};
 use crate::{Error, Law, Sample};
 
 /// Frequencies are probabilities to this many bits, plus one.
@@ -102,8 +103,8 @@ impl Codec {
     pub fn encode_vartime<T: Sample>(&self, values: &[T]) -> Result<Vec<u8>, Error> {
         let (tree, origin) = (Tree::new(&self.splits), self.law.origin());
         let mut most_bits = 0u64;
-        for (index, value) in values.iter().map(|value| value.widen()).enumerate() {
-            if !crate::sample::holds::<T>(&(value..=value)) {
+        for (index, value) in values.iter().copied().map(widen).enumerate() {
+            if !holds::<T>(&(value..=value)) {
                 let message = format!("value {index} is too large: it must fit in 128 signed bits");
                 return Err(Error::invalid(message));
             }
@@ -119,7 +120,7 @@ impl Codec {
             || {
                 let mut encoder = Encoder::new(&mut bytes);
                 for value in values {
-                    let offset = value.widen().wrapping_sub(origin);
+                    let offset = widen(*value).wrapping_sub(origin);
                     let symbol = self.symbol(offset);
                     encoder.symbol(tree, symbol);
                     let mut left = self.bits_after(symbol);
@@ -166,7 +167,7 @@ impl Codec {
                     }
                     let value = offset.wrapping_add(origin);
                     (least, most) = (value.min(least), value.max(most));
-                    *out = T::truncate(value);
+                    *out = wrap(value);
                 }
                 decoder.is_canonical(&stream)
             },
@@ -177,7 +178,7 @@ impl Codec {
                 values.len()
             )));
         }
-        crate::sample::check::<T>(&(least..=most))
+        check::<T>(&(least..=most))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use isogauss_core::arch::Cpu;
 use isogauss_core::{Backend, RandomSource};
 
+use crate::sample::{check, holds, wrap};
 use crate::{Builder, Certificate, Error, Law, Method, Sample, Sampler};
 
 /// A discrete Gaussian that is ready to sample: its tables and their certificate.
@@ -57,7 +58,7 @@ impl DiscreteGaussian {
 
     /// Whether the type `T` holds every possible sample.
     pub fn fits<T: Sample>(&self) -> bool {
-        crate::sample::holds::<T>(&self.certificate.support())
+        holds::<T>(&self.certificate.support())
     }
 
     pub(crate) fn cpu(&self) -> Cpu {
@@ -68,9 +69,9 @@ impl DiscreteGaussian {
     /// outside the promise of equal streams.
     #[doc(hidden)]
     pub fn draw_one<T: Sample>(&self, source: &mut dyn RandomSource) -> Result<T, Error> {
-        crate::sample::check::<T>(&self.certificate.support())?;
+        check::<T>(&self.certificate.support())?;
         let offset = self.certificate.plan().clone().draw_one(self.cpu, source)?;
-        Ok(T::truncate(offset.wrapping_add(self.law().origin())))
+        Ok(wrap(offset.wrapping_add(self.law().origin())))
     }
 }
 

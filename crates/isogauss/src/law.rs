@@ -35,7 +35,8 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(str, String, i32, i64, i128, u32, u64, u128, usize => |value| value.to_string());
+numbers!(str, String => |text| text.to_string());
+numbers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => |whole| whole.to_string());
 numbers!(f32, f64 => |x| if x.fract() == 0.0 { format!("{x:.0}") } else { format!("{x:?}") });
 
 impl<T: Number + ?Sized> Number for &T {}
@@ -165,15 +166,8 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// An error about the argument `name`, which quotes no more than the start of its text.
-fn refuse(name: &str, text: &str, why: &str) -> Error {
-    let start: String = text.chars().take(40).collect();
-    let more = if start.len() < text.len() { "..." } else { "" };
-    Error::invalid(format!("{name} '{}{more}' {why}", start.escape_debug()))
-}
-
 fn variance(kind: Width, text: &str) -> Result<Real, Error> {
-    let refuse = |why| refuse(kind.name(), text, why);
+    let refuse = |why| Error::argument(kind.name(), text, why);
     let width = Exact::parse(text).map_err(refuse)?;
     if !width.is_positive() {
         return Err(refuse("must be positive"));
@@ -205,7 +199,7 @@ fn variance(kind: Width, text: &str) -> Result<Real, Error> {
 
 /// The origin, the centre's shift from it, and the fold that suits the shift.
 fn split_center(text: &str) -> Result<(i128, Real, Fold), Error> {
-    let center = Exact::parse(text).map_err(|why| refuse("center", text, why))?;
+    let center = Exact::parse(text).map_err(|why| Error::argument("center", text, why))?;
     let (origin, shift, fold) = if let Some(center) = center.as_rational() {
         let half = BigRational::new(1.into(), 2.into());
         let origin = (center + &half).floor();
@@ -229,7 +223,7 @@ fn split_center(text: &str) -> Result<(i128, Real, Fold), Error> {
         (origin, shift, fold)
     };
     let too_large = || {
-        refuse(
+        Error::argument(
             "center",
             text,
             "is too large: samples must fit in 128 signed bits",

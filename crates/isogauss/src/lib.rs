@@ -64,9 +64,10 @@ pub use sampler::Sampler;
 /// For the other isogauss crates. Any release may change all of it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::builder::detect;
+    pub use crate::builder::{detect, lacking};
     pub use isogauss_circuit as circuit;
 
+    pub use crate::error::{Advice, Mend};
     pub use crate::exact::*;
     pub use crate::method::*;
     pub use crate::per_call::half_gaussian;

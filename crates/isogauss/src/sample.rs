@@ -2,19 +2,23 @@
 
 use std::ops::RangeInclusive;
 
-use isogauss_core::lane::Lane;
-
 use crate::Error;
 
 /// A primitive integer type, from `i8` to `i128` or from `u8` to `u128`.
-pub trait Sample: sealed::Integer {}
+pub trait Sample: Copy + Default + Send + Sync + 'static + sealed::Integer {}
 
 mod sealed {
-    pub trait Integer: super::Lane {
+    /// Nothing here takes `self`, so that a `Sample` bound brings no method into a caller's scope.
+    #[doc(hidden)]
+    pub trait Integer {
         const NAME: &str;
         const LEAST: i128;
         /// The greatest value, or `i128::MAX` if that is less.
         const MOST: i128;
+        /// The low bits of `value`.
+        fn isogauss_wrap(value: i128) -> Self;
+        /// The value, wrapped if it is a `u128` of 2^127 or more.
+        fn isogauss_widen(value: Self) -> i128;
     }
 }
 
@@ -25,11 +29,31 @@ macro_rules! samples {
             const NAME: &str = stringify!($int);
             const LEAST: i128 = $int::MIN as i128;
             const MOST: i128 = ($int::MAX as u128 & i128::MAX as u128) as i128;
+            #[inline(always)]
+            fn isogauss_wrap(value: i128) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn isogauss_widen(value: Self) -> i128 {
+                value as i128
+            }
         }
     )*};
 }
 
 samples!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128);
+
+/// The low bits of `value`.
+#[inline(always)]
+pub(crate) fn wrap<T: Sample>(value: i128) -> T {
+    T::isogauss_wrap(value)
+}
+
+/// The value, wrapped if it is a `u128` of 2^127 or more.
+#[inline(always)]
+pub(crate) fn widen<T: Sample>(value: T) -> i128 {
+    T::isogauss_widen(value)
+}
 
 #[inline]
 pub(crate) fn holds<T: Sample>(range: &RangeInclusive<i128>) -> bool {

@@ -8,7 +8,7 @@ use isogauss_core::{Keystream, RandomSource, ct};
 
 use crate::method::plan::{Appetite, Batch, Kernel};
 use crate::method::ziggurat::Options;
-use crate::sample::check;
+use crate::sample::{check, wrap};
 use crate::{Certificate, DiscreteGaussian, Error, Sample};
 
 /// A [`DiscreteGaussian`] joined to a source of random bytes.
@@ -48,8 +48,8 @@ impl<R: RandomSource> Sampler<R> {
     /// the start of `out` may then hold samples, and the rest is as it was.
     pub fn fill<T: Sample>(&mut self, out: &mut [T]) -> Result<(), Error> {
         check::<T>(&self.gaussian.certificate().support())?;
-        let origin = T::truncate(self.gaussian.law().origin());
-        self.fill_with(out, move |offset| T::truncate(offset).plus(origin))
+        let origin = self.gaussian.law().origin();
+        self.fill_with(out, move |offset| wrap(offset.wrapping_add(origin)))
     }
 
     /// The next sample.
@@ -63,9 +63,7 @@ impl<R: RandomSource> Sampler<R> {
         self.ensure_batch()?;
         let offset = self.kernel.batch().get(self.next);
         self.next += 1;
-        Ok(T::truncate(
-            offset.wrapping_add(self.gaussian.law().origin()),
-        ))
+        Ok(wrap(offset.wrapping_add(self.gaussian.law().origin())))
     }
 
     /// Fills `out` with the next samples, reduced into [0, `modulus`) in constant time.
@@ -90,11 +88,11 @@ impl<R: RandomSource> Sampler<R> {
             // Small noise needs the modulus added at most once.
             self.fill_with(out, move |offset| {
                 let x = (offset as u64).wrapping_add(origin as u64);
-                T::truncate(x.wrapping_add(modulus as u64 & ct::mask(x >> 63)).into())
+                wrap(x.wrapping_add(modulus as u64 & ct::mask(x >> 63)).into())
             })
         } else {
             self.fill_with(out, move |x| {
-                T::truncate(prepared.reduce(x.wrapping_add(origin)) as i128)
+                wrap(prepared.reduce(x.wrapping_add(origin)) as i128)
             })
         }
     }

@@ -64,16 +64,7 @@ impl LawArgs {
         if let Some(bits) = self.precision {
             builder = builder.precision(bits);
         }
-        builder.law().map_err(with_flag)?;
+        builder.law()?;
         Ok(builder)
-    }
-}
-
-/// The library opens a message with the name of the argument at fault, which is also its flag.
-pub(super) fn with_flag(error: isogauss::Error) -> Error {
-    let message = error.to_string();
-    match message.split(' ').next() {
-        Some("sigma" | "variance" | "s" | "center") => Error::new(format!("--{message}")),
-        _ => Error::new(message),
     }
 }

@@ -1,10 +1,10 @@
 //! The arguments that choose a method.
 
-use isogauss::{Builder, DiscreteGaussian, ErrorKind, Method};
+use isogauss::{Builder, DiscreteGaussian};
 
+use super::count;
 use super::names::{self, MethodChoice};
-use super::{count, law};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Method")]
@@ -36,7 +36,7 @@ pub struct MethodArgs {
 impl MethodArgs {
     /// Builds the tables for the law in `builder`.
     pub fn build(&self, builder: Builder) -> Result<DiscreteGaussian> {
-        self.apply(builder).build().map_err(with_flags)
+        Ok(self.apply(builder).build()?)
     }
 
     /// Gives `builder` the method and its options.
@@ -55,25 +55,4 @@ impl MethodArgs {
             .rounds(self.rounds)
             .method(self.method.flatten())
     }
-}
-
-/// Words the library's advice as flags.
-pub fn with_flags(error: isogauss::Error) -> Error {
-    if error.kind() != ErrorKind::Unsupported {
-        return law::with_flag(error);
-    }
-    let message = error.to_string();
-    let advice = message.rsplit_once("; use ");
-    let advice = advice.map(|(why, what)| (why, what.split(' ').collect::<Vec<_>>()));
-    Error::new(
-        match advice.as_ref().map(|(why, words)| (why, &words[..])) {
-            Some((why, [name])) if name.parse::<Method>().is_ok() => {
-                format!("{why}; use --method {name}")
-            }
-            Some((why, [name, "and", count, "rectangle" | "rectangles"])) => {
-                format!("{why}; use --method {name} --rectangles {count}")
-            }
-            _ => message.replace("the least budget", "the least --max-table-bytes"),
-        },
-    )
 }

@@ -9,5 +9,5 @@ mod random;
 
 pub use key::KeyArgs;
 pub use law::LawArgs;
-pub use method::{MethodArgs, with_flags};
+pub use method::MethodArgs;
 pub use random::{Entropy, RandomArgs, Randomness};

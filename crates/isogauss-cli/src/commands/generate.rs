@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use isogauss_codegen::{Language, generate};
 
-use crate::args::{LawArgs, MethodArgs, names, with_flags};
+use crate::args::{LawArgs, MethodArgs, names};
 use crate::error::{Error, Result};
 use crate::files::{print, quote, uninterrupted};
 
@@ -34,13 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
         ));
     }
     let builder = args.method.apply(args.law.builder()?);
-    let generated = generate(&builder, args.lang, &args.name).map_err(|error| {
-        if error.to_string().starts_with("name ") {
-            Error::new(format!("--{error}"))
-        } else {
-            with_flags(error)
-        }
-    })?;
+    let generated = generate(&builder, args.lang, &args.name)?;
     let action = format!("write into {}", quote(&args.output));
     let paths = uninterrupted(|| generated.write_to(&args.output))
         .flatten()

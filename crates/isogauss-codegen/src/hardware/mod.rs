@@ -5,6 +5,7 @@ mod cdt_chain;
 mod knuth_yao;
 mod tree;
 
+use isogauss::internal::Mend;
 use isogauss::{Builder, DiscreteGaussian, Error, Method};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
@@ -58,10 +59,12 @@ pub(crate) fn describe(builder: &Builder) -> Result<(DiscreteGaussian, Value), E
 
 /// The library's advice on a budget names methods that Verilog lacks.
 fn within_verilog(error: Error) -> Error {
-    match error.to_string().split_once("; ") {
-        Some((why, _)) if why.contains("over the budget") => {
-            Error::unsupported(format!("{why}; give a larger one"))
-        }
+    match error.mend() {
+        Some(Mend::Instead {
+            cause,
+            over_budget: true,
+            ..
+        }) => Error::unsupported(format!("{cause}; give a larger one")),
         _ => error,
     }
 }

@@ -1,6 +1,6 @@
 //! The transcendental functions, with proven remainders.
 
-use std::sync::LazyLock;
+use once_cell::race::OnceBox;
 
 use super::real::{PRECISION, Real};
 
@@ -22,15 +22,14 @@ fn inverse_tangent(n: u32, sign: i32) -> Real {
 impl Real {
     /// π, by Machin's formula.
     pub fn pi() -> &'static Self {
-        static PI: LazyLock<Real> =
-            LazyLock::new(|| (inverse_tangent(5, -1) << 4) - (inverse_tangent(239, -1) << 2));
-        &PI
+        static PI: OnceBox<Real> = OnceBox::new();
+        PI.get_or_init(|| Box::new((inverse_tangent(5, -1) << 4) - (inverse_tangent(239, -1) << 2)))
     }
 
     /// The natural logarithm of 2.
     pub fn ln2() -> &'static Self {
-        static LN2: LazyLock<Real> = LazyLock::new(|| inverse_tangent(3, 1) << 1);
-        &LN2
+        static LN2: OnceBox<Real> = OnceBox::new();
+        LN2.get_or_init(|| Box::new(inverse_tangent(3, 1) << 1))
     }
 
     /// e^self. Anything below e^(−2^32) is known only to lie between 0 and 2^(−2^32).
@@ -42,9 +41,10 @@ impl Real {
         /// The series runs on an argument below 2^−this.
         const REDUCTION: i64 = 16;
         /// 1/j!. The first term left out is below 2^(−16·27)/27! < 2^−525.
-        static COEFFICIENTS: LazyLock<Vec<Real>> = LazyLock::new(|| {
+        static COEFFICIENTS: OnceBox<Vec<Real>> = OnceBox::new();
+        let coefficients = COEFFICIENTS.get_or_init(|| {
             let inverse_factorial = |j: u128| Real::ratio(1, (1..=j).product::<u128>());
-            (0..27).map(inverse_factorial).collect()
+            Box::new((0..27).map(inverse_factorial).collect())
         });
 
         if self.surely_at_most(&-Self::pow2(32)) {
@@ -54,7 +54,7 @@ impl Real {
         assert!(self.top() <= 34, "the exponential overflows");
         let squarings = (self.top() + REDUCTION).max(0);
         let x = self.clone() >> squarings;
-        let series = COEFFICIENTS
+        let series = coefficients
             .iter()
             .rev()
             .fold(Self::from(0), |sum, c| sum * &x + c);

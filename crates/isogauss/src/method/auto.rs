@@ -1,12 +1,10 @@
 //! The choice of a method, and the advice when there is none.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use super::Method;
 use super::plan::{Estimate, Plan, Refusal, Request};
-use super::ziggurat::Ziggurat;
-use crate::Error;
+use crate::error::{Advice, Error};
 use crate::exact::Real;
 
 type Choice = (Method, Arc<dyn Plan>);
@@ -19,40 +17,39 @@ pub(crate) fn choose(named: Option<Method>, request: &Request) -> Result<Choice,
     request.ziggurat.check(named)?;
     super::shuffled::check_rounds(request.rounds, named)?;
     let budget = request.budget;
+    let refuse = |cause: String, over_budget, advice: Option<Advice>| match advice {
+        Some(advice) => Error::advised(cause, over_budget, advice),
+        None => Error::unsupported(format!("{cause}; no method serves this law")),
+    };
     let Some(method) = named else {
         return cheapest(request).ok_or_else(|| {
-            Error::unsupported(format!(
-                "no method that hides its timing fits in {budget} table bytes; {}",
-                smallest(request)
-            ))
+            let cause = format!("no method that hides its timing fits in {budget} table bytes");
+            refuse(cause, true, smallest(request))
         });
     };
-    let built = (method.entry().estimate)(request).and_then(|estimate| {
-        let least = estimate.least_bytes;
-        if least > budget.max(QUICK_BYTES) {
-            return Err(format!(
-                "needs at least {least} table bytes, over the budget of {budget}"
-            ));
-        }
-        build(method, request)
-    });
-    let why = match built {
-        Ok(plan) if plan.evidence().table_bytes <= budget => return Ok((method, plan)),
-        Ok(plan) => {
-            format!(
-                "needs {} table bytes, over the budget of {budget}",
-                plan.evidence().table_bytes
-            )
-        }
-        Err(why) => why,
+    let over = |bytes| {
+        (
+            format!("needs {bytes} table bytes, over the budget of {budget}"),
+            true,
+        )
     };
-    let advice = match cheapest(request) {
-        Some(other) => format!("use {}", describe(&other)),
-        None => smallest(request),
+    let (why, over_budget) = match (method.entry().estimate)(request) {
+        Ok(estimate) if estimate.least_bytes > budget.max(QUICK_BYTES) => {
+            over(format!("at least {}", estimate.least_bytes))
+        }
+        estimate => match estimate.and_then(|_| build(method, request)) {
+            Ok(plan) if plan.evidence().table_bytes <= budget => return Ok((method, plan)),
+            Ok(plan) => over(plan.evidence().table_bytes.to_string()),
+            Err(why) => (why, false),
+        },
     };
-    Err(Error::unsupported(format!(
-        "the method {method} {why}; {advice}"
-    )))
+    let other = cheapest(request).map(|choice| advise(&choice, None));
+    let cause = format!("the method {method} {why}");
+    Err(refuse(
+        cause,
+        over_budget,
+        other.or_else(|| smallest(request)),
+    ))
 }
 
 /// Builds a plan, and holds it to the precision. No plan reaches a caller any other way.
@@ -92,14 +89,12 @@ fn unnamed<'a>(request: &Request<'a>, budget: usize) -> Request<'a> {
     }
 }
 
-/// The method, with the options that give this plan.
-fn describe((method, plan): &Choice) -> String {
-    match (&**plan as &dyn Any).downcast_ref::<Ziggurat>() {
-        Some(plan) => match plan.partition.rectangles().len() {
-            1 => format!("{method} and 1 rectangle"),
-            count => format!("{method} and {count} rectangles"),
-        },
-        None => method.to_string(),
+/// The arguments that give this plan.
+fn advise((method, plan): &Choice, max_table_bytes: Option<usize>) -> Advice {
+    Advice {
+        method: *method,
+        rectangles: plan.rectangles(),
+        max_table_bytes,
     }
 }
 
@@ -114,8 +109,8 @@ fn cheapest(request: &Request) -> Option<Choice> {
     })
 }
 
-/// Says what the least budget is.
-fn smallest(request: &Request) -> String {
+/// The method that needs the least budget.
+fn smallest(request: &Request) -> Option<Advice> {
     let request = &unnamed(request, 0);
     let mut candidates = candidates(request);
     candidates.sort_by_key(|(_, estimate)| estimate.least_bytes);
@@ -129,11 +124,5 @@ fn smallest(request: &Request) -> String {
             best = Some((plan.evidence().table_bytes, (method, plan)));
         }
     }
-    match best {
-        Some((bytes, choice)) => format!(
-            "the least budget that works is {bytes}, with {}",
-            describe(&choice)
-        ),
-        None => "no method serves this law".to_owned(),
-    }
+    best.map(|(bytes, choice)| advise(&choice, Some(bytes)))
 }

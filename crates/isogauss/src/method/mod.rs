@@ -127,6 +127,11 @@ impl Method {
         self.entry().name
     }
 
+    /// The method with this [name](Self::name). `str::parse` gives an error that lists them.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|m| m.name() == name)
+    }
+
     /// What the method's timing reveals.
     pub fn timing(self) -> Timing {
         self.entry().timing
@@ -144,16 +149,12 @@ impl FromStr for Method {
 
     /// Reads a [name](Self::name). `auto` is not a method: it is the absence of a choice.
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|method| method.name() == name)
-            .ok_or_else(|| {
-                let names: Vec<_> = Self::ALL.iter().map(|method| method.name()).collect();
-                let (name, names) = (name.escape_debug(), names.join(", "));
-                Error::invalid(format!(
-                    "there is no method '{name}'; the methods are {names}"
-                ))
-            })
+        Self::from_name(name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|method| method.name()).collect();
+            let (name, names) = (name.escape_debug(), names.join(", "));
+            Error::invalid(format!(
+                "there is no method '{name}'; the methods are {names}"
+            ))
+        })
     }
 }

@@ -96,6 +96,11 @@ pub trait Plan: Any + Debug + Send + Sync {
         Vec::new()
     }
 
+    /// The number of rectangles, if the method has them. `auto` may have chosen it.
+    fn rectangles(&self) -> Option<usize> {
+        None
+    }
+
     /// The law that the kernel realises from uniform bits, if it has one that can be written down.
     /// It is asked for only when the support is small.
     fn exact_law(&self) -> Option<ExactLaw>;

@@ -107,8 +107,17 @@ impl PerCallCertificate {
         })
     }
 
-    /// The range of widths.
-    pub fn sigmas(&self) -> RangeInclusive<f64> {
+    /// The least width that a call may give.
+    pub fn sigma_min(&self) -> f64 {
+        *self.sigmas.start()
+    }
+
+    /// The greatest width that a call may give.
+    pub fn sigma_max(&self) -> f64 {
+        *self.sigmas.end()
+    }
+
+    pub(super) fn sigmas(&self) -> RangeInclusive<f64> {
         self.sigmas.clone()
     }
 

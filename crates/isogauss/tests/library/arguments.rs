@@ -148,3 +148,14 @@ fn a_law_is_quoted_on_one_line() {
     let law = builder.law().unwrap();
     assert_eq!(law.to_string(), "sigma = 16 / 5, center = 1 *2");
 }
+
+#[test]
+fn a_boxed_source_is_a_source() {
+    let gaussian = sigma(3u8).build().unwrap();
+    let stream = || isogauss::Keystream::new(Default::default(), &[1; 32], 0);
+    let boxed: Box<dyn isogauss::RandomSource> = Box::new(stream());
+    let (mut direct, mut through) = ([0i8; 50], [1i8; 50]);
+    gaussian.sampler(stream()).fill(&mut direct).unwrap();
+    gaussian.sampler(boxed).fill(&mut through).unwrap();
+    assert_eq!(direct, through);
+}

@@ -84,7 +84,10 @@ fn threshold_holds(
     (offset, low): (i32, u32),
     fault: f64,
 ) -> bool {
-    let (least, most) = gaussian.certificate().sigmas().into_inner();
+    let (least, most) = (
+        gaussian.certificate().sigma_min(),
+        gaussian.certificate().sigma_max(),
+    );
     let k = (0..)
         .map(|bits| 1i64 << bits)
         .find(|&k| most / k as f64 <= 7.5)

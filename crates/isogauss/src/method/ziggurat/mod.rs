@@ -255,6 +255,10 @@ impl Plan for Ziggurat {
         self.describe()
     }
 
+    fn rectangles(&self) -> Option<usize> {
+        Some(self.partition.rectangles().len())
+    }
+
     fn exact_law(&self) -> Option<ExactLaw> {
         Some(self.partition.exact_law())
     }
