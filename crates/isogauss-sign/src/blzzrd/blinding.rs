@@ -2,9 +2,9 @@
 
 use isogauss_core::arch::Cpu;
 use isogauss_core::ct;
-use isogauss_core::lane::Secret;
+use isogauss_core::lane::{Secret, from_fn};
 
-use super::{N, Poly, Q, SecretPoly};
+use super::{N, Poly, Q};
 use crate::residues::{Ntt, reduce};
 
 /// The powers of 49, which has order 2n modulo q, each times 2^16.
@@ -17,55 +17,123 @@ const ROOTS: [i16; 2 * N] = {
     roots
 };
 
-/// a·b modulo q, from 0 to q − 1. Four little-endian words of `random` blind it: the turn and the
-/// scale of a, and then those of b.
-pub fn product(cpu: Cpu, a: &Poly, b: &Poly, random: &[u8; 8]) -> SecretPoly {
+/// The coefficients that the shifter moves at once.
+const LANES: usize = 16;
+const LOG_N: usize = N.ilog2() as usize;
+
+/// Sets `out` to a·b modulo q, from 0 to q − 1. Four little-endian words of `random` blind it: the
+/// turn and the scale of a, and then those of b.
+pub fn product(cpu: Cpu, a: &Ntt, b: &Poly, random: &[u8; 8], out: &mut Poly) {
     let word = |i: usize| u16::from_le_bytes([random[2 * i], random[2 * i + 1]]);
     let [r, alpha, s, beta] = [word(0) & 511, word(1), word(2) & 511, word(3)];
-    let mut product = Ntt::new(cpu, &blind(cpu, a, r.wrapping_neg(), alpha).0);
-    product.multiply(&Ntt::new(cpu, &blind(cpu, b, s.wrapping_neg(), beta).0));
-    let mut blinded = SecretPoly::default();
-    for (out, &x) in blinded.0.iter_mut().zip(&*product.into_coefficients()) {
+    let room = &mut Secret::default().0;
+    let mut product = blind_transformed(cpu, a, r, alpha, room);
+    product.multiply(&Ntt::new(cpu, blind(cpu, b, s, beta, room)));
+    for (out, &x) in out.iter_mut().zip(&*product.into_coefficients()) {
         *out = x as i16;
     }
-    let inverse = alpha.wrapping_add(beta).wrapping_neg();
-    blind(cpu, &blinded.0, r.wrapping_add(s), inverse)
-}
-
-/// 49^`power`·x^`turn`·v modulo q, from 0 to q − 1. Both exponents count modulo 2n.
-pub fn blind(cpu: Cpu, v: &Poly, turn: u16, power: u16) -> SecretPoly {
-    let mut out = SecretPoly::default();
-    let mut doubled = Secret::<i16, { 2 * N }>::default();
+    let undo = |first: u16, second| first.wrapping_add(second).wrapping_neg();
+    let plain = blind(cpu, out, undo(r, s), undo(alpha, beta), room);
     cpu.vectorize(
         #[inline(always)]
-        || {
-            let mask = |bit: u32| ct::mask((turn >> bit & 1).into()) as i16;
-            let mut root = 0;
-            for (i, &entry) in ROOTS.iter().enumerate() {
-                root |= entry & (((i as u16 ^ power) & 1023).wrapping_sub(1) as i16 >> 15);
-            }
-            // x^n is −1.
-            let root = root.wrapping_mul(mask(N.ilog2()) | 1);
-            for (out, &x) in out.0.iter_mut().zip(v) {
-                *out = montgomery(x, root);
-            }
-            // A barrel shifter: each bit of the turn chooses between two fixed windows.
-            for bit in 0..N.ilog2() {
-                let (step, mask) = (1 << bit, mask(bit));
-                doubled.0[N..].copy_from_slice(&out.0);
-                for (wrapped, x) in doubled.0[N - step..N].iter_mut().zip(&out.0[N - step..]) {
-                    *wrapped = x.wrapping_neg();
-                }
-                for (out, &turned) in out.0.iter_mut().zip(&doubled.0[N - step..][..N]) {
-                    *out ^= (*out ^ turned) & mask;
-                }
-            }
-            for x in &mut out.0 {
-                *x = reduce(*x, Q);
+        move || {
+            for (out, &x) in out.iter_mut().zip(plain) {
+                *out = reduce(x, Q);
             }
         },
     );
-    out
+}
+
+/// 49^`power`·x^−`turn`·v modulo q, between −q and q. Both exponents count modulo 2n.
+pub fn blind<'a>(
+    cpu: Cpu,
+    v: &Poly,
+    turn: u16,
+    power: u16,
+    room: &'a mut [i16; 2 * N],
+) -> &'a [i16] {
+    let both = &mut *room;
+    cpu.vectorize(
+        #[inline(always)]
+        move || {
+            // x^n is −1.
+            let root = root(power).wrapping_mul(mask(turn, N) | 1);
+            // In (v, −v), the window that starts at i is x^−i·v.
+            let (plus, minus) = both.split_at_mut(N);
+            for ((plus, minus), &x) in plus.iter_mut().zip(minus).zip(v) {
+                *plus = montgomery(x, root);
+                *minus = plus.wrapping_neg();
+            }
+            slide::<256>(both, turn);
+            slide::<128>(both, turn);
+            slide::<64>(both, turn);
+            slide::<32>(both, turn);
+            slide::<16>(both, turn);
+            slide::<8>(both, turn);
+            slide::<4>(both, turn);
+            slide::<2>(both, turn);
+            slide::<1>(both, turn);
+        },
+    );
+    &room[..N]
+}
+
+/// The transform of what [`blind`] gives, straight from that of v.
+pub fn blind_transformed(cpu: Cpu, v: &Ntt, turn: u16, power: u16, room: &mut [i16; 2 * N]) -> Ntt {
+    let (factors, squares) = room.split_first_chunk_mut::<N>().expect("room for two");
+    cpu.vectorize(
+        #[inline(always)]
+        || {
+            // At place j, x^−turn has the value u^(2j′ + 1), where u is 49^−turn and j′ reverses the
+            // bits of j. So bit k of j brings the factor u^(2^(9 − k)).
+            let mut u = root(turn.wrapping_neg());
+            for square in squares[..LOG_N].iter_mut().rev() {
+                u = montgomery(u, u);
+                *square = u;
+            }
+            factors[0] = root(power.wrapping_sub(turn));
+            for (k, &square) in squares[..LOG_N].iter().enumerate() {
+                let (known, next) = factors.split_at_mut(1 << k);
+                for (next, &known) in next.iter_mut().zip(&*known) {
+                    *next = montgomery(known, square);
+                }
+            }
+            for (factor, &x) in factors.iter_mut().zip(v.values()) {
+                *factor = montgomery(x as i16, *factor);
+            }
+        },
+    );
+    Ntt::from_values(cpu, factors)
+}
+
+/// Entry `power` of [`ROOTS`], modulo 2n, by a scan of them all.
+#[inline(always)]
+fn root(power: u16) -> i16 {
+    let mut root = 0;
+    for (i, &entry) in ROOTS.iter().enumerate() {
+        root |= entry & (((i as u16 ^ power) & 1023).wrapping_sub(1) as i16 >> 15);
+    }
+    root
+}
+
+/// One stage of a barrel shifter: moves down by `STEP`, if `turn` has that bit, all that the
+/// smaller steps can still bring into the first n places.
+#[inline(always)]
+fn slide<const STEP: usize>(values: &mut [i16; 2 * N], turn: u16) {
+    let mask = mask(turn, STEP);
+    for run in 0..(N + STEP - 1).div_ceil(LANES) {
+        let at = run * LANES;
+        let far: [i16; LANES] = from_fn(|i| values[at + STEP + i]);
+        for (near, far) in values[at..][..LANES].iter_mut().zip(far) {
+            *near ^= (*near ^ far) & mask;
+        }
+    }
+}
+
+/// All ones if `turn` has the bit of this `weight`.
+#[inline(always)]
+fn mask(turn: u16, weight: usize) -> i16 {
+    ct::mask((turn >> weight.ilog2() & 1).into()) as i16
 }
 
 /// a·b/2^16 modulo q, between −q and q, for |b| < q.

@@ -127,7 +127,7 @@ impl Signer {
             }
         } else {
             let random = &attempt.random.0.as_chunks().0[4];
-            *commitment = blinding::product(cpu, &self.a, &y1.0, random).0;
+            blinding::product(cpu, &self.a_transformed, &y1.0, random, commitment);
         }
         cpu.vectorize(
             #[inline(always)]

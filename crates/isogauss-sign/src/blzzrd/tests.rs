@@ -4,12 +4,12 @@ use isogauss::internal::Real;
 use isogauss::{Generator, Keystream, RandomSource};
 use isogauss_core::arch::Cpu;
 
-use super::blinding::{blind, product};
+use super::blinding::{self, blind, blind_transformed};
 use super::rejection::Rejection;
 use super::rounding::lift;
 use super::signer::{Attempt, MASK_REACH, Signer};
 use super::{Blinding, N, Poly, Q, SETS, Set};
-use crate::residues::{center, reduce};
+use crate::residues::{Ntt, center, reduce};
 
 fn stream(number: u64) -> Keystream {
     Keystream::new(Generator::Aes256, &[6; 32], number)
@@ -38,6 +38,12 @@ fn schoolbook(a: &Poly, b: &Poly) -> Poly {
             .for_each(|(sum, x)| *sum += i64::from(a) * x);
     }
     sum.map(|x| x.rem_euclid(Q.into()) as i16)
+}
+
+fn product(cpu: Cpu, a: &Poly, b: &Poly, random: &[u8; 8]) -> Poly {
+    let mut out = [0; N];
+    blinding::product(cpu, &Ntt::new(cpu, a), b, random, &mut out);
+    out
 }
 
 fn dot(a: &[i64], b: &[i64]) -> i64 {
@@ -222,14 +228,21 @@ fn blinding_turns_and_scales_and_leaves_the_product_alone() {
     );
     let mut scale = 1;
     for turn in 0..2 * N {
-        let expected = turned(&a, turn).into_iter();
+        let expected = turned(&a, (2 * N - turn) % (2 * N)).into_iter();
         let expected = expected.map(|x| (x * scale).rem_euclid(Q.into()) as i16);
-        assert!(expected.eq(blind(Cpu::best(), &a, turn as u16, turn as u16).0));
+        let room = &mut [0; _];
+        let blinded = blind(Cpu::best(), &a, turn as u16, turn as u16, room);
+        assert!(blinded.iter().all(|x| x.abs() < Q));
+        assert!(expected.eq(blinded.iter().map(|x| x.rem_euclid(Q))));
+        let expected = Ntt::new(Cpu::best(), blinded);
+        let a = Ntt::new(Cpu::best(), &a);
+        let direct = blind_transformed(Cpu::best(), &a, turn as u16, turn as u16, room);
+        assert_eq!(direct.values(), expected.values());
         scale = scale * 49 % i64::from(Q);
     }
     let expected = schoolbook(&a, &b);
     for random in bytes.as_chunks().0.iter().chain(&[[0; 8], [0xff; 8]]) {
-        assert_eq!(product(Cpu::best(), &a, &b, random).0, expected);
+        assert_eq!(product(Cpu::best(), &a, &b, random), expected);
     }
 }
 
@@ -263,7 +276,7 @@ fn backends_give_equal_keys_shifts_and_products() {
         let mut attempt = Attempt::default();
         let kept = signer.respond(&mut attempt, &[7; 48]);
         let [t, u] = &attempt.masks;
-        let blinded = product(cpu, &t.0, &u.0, &[0xa7; 8]).0;
+        let blinded = product(cpu, &t.0, &u.0, &[0xa7; 8]);
         (signer.public_key(), kept, joined(&attempt.masks), blinded)
     });
     let results: Vec<_> = results.collect();

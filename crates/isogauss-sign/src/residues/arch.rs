@@ -35,14 +35,25 @@ pub struct Ntt {
 impl Ntt {
     /// Transforms 512 or 1024 coefficients, each above −q and below q.
     pub fn new(cpu: Cpu, coefficients: &[i16]) -> Self {
-        assert!(matches!(coefficients.len(), 512 | 1024));
-        let logn = coefficients.len().ilog2();
-        let mut values = secrets(coefficients.len());
-        for (value, &x) in values.iter_mut().zip(coefficients) {
+        let mut ntt = Self::from_values(cpu, coefficients);
+        call!(cpu, mqpoly_int_to_NTT(ntt.logn, &mut ntt.values));
+        ntt
+    }
+
+    /// Takes 512 or 1024 [`values`](Self::values), each above −q and below q.
+    pub fn from_values(cpu: Cpu, signed: &[i16]) -> Self {
+        assert!(matches!(signed.len(), 512 | 1024));
+        let logn = signed.len().ilog2();
+        let mut values = secrets(signed.len());
+        for (value, &x) in values.iter_mut().zip(signed) {
             *value = x.wrapping_add(x.wrapping_sub(1) >> 15 & Q) as u16;
         }
-        call!(cpu, mqpoly_int_to_NTT(logn, &mut values));
         Self { cpu, logn, values }
+    }
+
+    /// Value j is at ψ^(2j′ + 1), where j′ reverses the bits of j, and ψ is 49 for n = 512.
+    pub fn values(&self) -> &[u16] {
+        &self.values
     }
 
     pub fn multiply(&mut self, other: &Self) {
