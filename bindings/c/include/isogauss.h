@@ -228,11 +228,22 @@ enum isogauss_status isogauss_signing_key_generate(const char *scheme,
                                                    void *context,
                                                    struct isogauss_signing_key **out);
 
-// Reads and checks a secret key, as raw bytes or as PEM. For PEM, `scheme` may be null.
-enum isogauss_status isogauss_signing_key_read(const char *scheme,
-                                               const uint8_t *bytes,
-                                               size_t length,
-                                               struct isogauss_signing_key **out);
+// Reads and checks a raw secret key of `scheme`.
+enum isogauss_status isogauss_signing_key_from_bytes(const char *scheme,
+                                                     const uint8_t *bytes,
+                                                     size_t length,
+                                                     struct isogauss_signing_key **out);
+
+// Reads and checks a secret key in PEM, whose label gives the scheme. The text needs no final zero.
+enum isogauss_status isogauss_signing_key_from_pem(const char *pem,
+                                                   size_t length,
+                                                   struct isogauss_signing_key **out);
+
+// Writes the name of the secret key's scheme.
+enum isogauss_status isogauss_signing_key_scheme(const struct isogauss_signing_key *key,
+                                                 char *buffer,
+                                                 size_t capacity,
+                                                 size_t *length);
 
 // Writes the raw secret key.
 enum isogauss_status isogauss_signing_key_to_bytes(const struct isogauss_signing_key *key,
@@ -249,11 +260,22 @@ enum isogauss_status isogauss_signing_key_to_pem(const struct isogauss_signing_k
 // Frees a secret key. Null is ignored.
 void isogauss_signing_key_free(struct isogauss_signing_key *key);
 
-// Reads and checks a public key, as raw bytes or as PEM. For PEM, `scheme` may be null.
-enum isogauss_status isogauss_verifying_key_read(const char *scheme,
-                                                 const uint8_t *bytes,
-                                                 size_t length,
-                                                 struct isogauss_verifying_key **out);
+// Reads and checks a raw public key of `scheme`.
+enum isogauss_status isogauss_verifying_key_from_bytes(const char *scheme,
+                                                       const uint8_t *bytes,
+                                                       size_t length,
+                                                       struct isogauss_verifying_key **out);
+
+// Reads and checks a public key in PEM, whose label gives the scheme. The text needs no final zero.
+enum isogauss_status isogauss_verifying_key_from_pem(const char *pem,
+                                                     size_t length,
+                                                     struct isogauss_verifying_key **out);
+
+// Writes the name of the public key's scheme.
+enum isogauss_status isogauss_verifying_key_scheme(const struct isogauss_verifying_key *key,
+                                                   char *buffer,
+                                                   size_t capacity,
+                                                   size_t *length);
 
 // Writes the raw public key.
 enum isogauss_status isogauss_verifying_key_to_bytes(const struct isogauss_verifying_key *key,

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use isogauss::Backend;
 use isogauss_bindings::Source;
-use isogauss_sign::{Blinding, Scheme};
+use isogauss_sign::Blinding;
 
 use crate::pointers::{Sink, create, destroy, exported, handle, input, store, text};
 use crate::random::{self, RandomFn};
@@ -26,15 +26,6 @@ unsafe fn source(random: RandomFn, context: *mut c_void) -> Result<Source> {
     Ok(origin.open(Backend::best())?)
 }
 
-/// The scheme called `name`, or none if that is null.
-unsafe fn optional_scheme(name: *const c_char) -> Result<Option<Scheme>> {
-    // SAFETY: the caller's promise is passed on.
-    let name = (!name.is_null())
-        .then(|| unsafe { text("scheme", name) })
-        .transpose()?;
-    Ok(name.map(str::parse).transpose()?)
-}
-
 /// Makes a key of `scheme`, such as "falcon-512". If `random` is null, the system gives the bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_signing_key_generate(
@@ -51,9 +42,9 @@ pub unsafe extern "C" fn isogauss_signing_key_generate(
     }
 }
 
-/// Reads and checks a secret key, as raw bytes or as PEM. For PEM, `scheme` may be null.
+/// Reads and checks a raw secret key of `scheme`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn isogauss_signing_key_read(
+pub unsafe extern "C" fn isogauss_signing_key_from_bytes(
     scheme: *const c_char,
     bytes: *const u8,
     length: usize,
@@ -61,10 +52,36 @@ pub unsafe extern "C" fn isogauss_signing_key_read(
 ) -> Status {
     exported! {
         create(out, || {
-            let (scheme, bytes) = (optional_scheme(scheme)?, input("bytes", bytes, length)?);
-            Ok(SigningKey(isogauss_sign::SigningKey::from_pem_or_bytes(scheme, bytes)?))
+            let (scheme, bytes) = (text("scheme", scheme)?.parse()?, input("bytes", bytes, length)?);
+            Ok(SigningKey(isogauss_sign::SigningKey::from_bytes(scheme, bytes)?))
         })
     }
+}
+
+/// Reads and checks a secret key in PEM, whose label gives the scheme. The text needs no final zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_signing_key_from_pem(
+    pem: *const c_char,
+    length: usize,
+    out: *mut *mut SigningKey,
+) -> Status {
+    exported! {
+        create(out, || {
+            let pem = input("pem", pem.cast::<u8>(), length)?;
+            Ok(SigningKey(isogauss_sign::SigningKey::from_pem(pem)?))
+        })
+    }
+}
+
+/// Writes the name of the secret key's scheme.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_signing_key_scheme(
+    key: *const SigningKey,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> Status {
+    exported! { Sink(buffer.cast(), capacity, length).write_text(handle("key", key)?.0.scheme().name()) }
 }
 
 /// Writes the raw secret key.
@@ -96,9 +113,9 @@ pub unsafe extern "C" fn isogauss_signing_key_free(key: *mut SigningKey) {
     unsafe { destroy(key) }
 }
 
-/// Reads and checks a public key, as raw bytes or as PEM. For PEM, `scheme` may be null.
+/// Reads and checks a raw public key of `scheme`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn isogauss_verifying_key_read(
+pub unsafe extern "C" fn isogauss_verifying_key_from_bytes(
     scheme: *const c_char,
     bytes: *const u8,
     length: usize,
@@ -106,10 +123,36 @@ pub unsafe extern "C" fn isogauss_verifying_key_read(
 ) -> Status {
     exported! {
         create(out, || {
-            let (scheme, bytes) = (optional_scheme(scheme)?, input("bytes", bytes, length)?);
-            Ok(VerifyingKey(isogauss_sign::VerifyingKey::from_pem_or_bytes(scheme, bytes)?))
+            let (scheme, bytes) = (text("scheme", scheme)?.parse()?, input("bytes", bytes, length)?);
+            Ok(VerifyingKey(isogauss_sign::VerifyingKey::from_bytes(scheme, bytes)?))
         })
     }
+}
+
+/// Reads and checks a public key in PEM, whose label gives the scheme. The text needs no final zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_verifying_key_from_pem(
+    pem: *const c_char,
+    length: usize,
+    out: *mut *mut VerifyingKey,
+) -> Status {
+    exported! {
+        create(out, || {
+            let pem = input("pem", pem.cast::<u8>(), length)?;
+            Ok(VerifyingKey(isogauss_sign::VerifyingKey::from_pem(pem)?))
+        })
+    }
+}
+
+/// Writes the name of the public key's scheme.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_verifying_key_scheme(
+    key: *const VerifyingKey,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> Status {
+    exported! { Sink(buffer.cast(), capacity, length).write_text(handle("key", key)?.0.scheme().name()) }
 }
 
 /// Writes the raw public key.

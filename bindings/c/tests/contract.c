@@ -210,9 +210,15 @@ static void signatures(const char *scheme) {
     GIVES(SOURCE, isogauss_signing_key_generate(scheme, counted, &calls, &made));
     GIVES(OK, isogauss_signing_key_generate(scheme, NULL, NULL, &made));
     GIVES(OK, isogauss_signing_key_to_bytes(made, bytes, sizeof bytes, &length));
-    GIVES(INVALID, isogauss_signing_key_read(scheme, bytes, length - 1, &key));
-    GIVES(INVALID, isogauss_signing_key_read(NULL, bytes, length, &key));
-    GIVES(OK, isogauss_signing_key_read(scheme, bytes, length, &key));
+    GIVES(INVALID, isogauss_signing_key_from_bytes(scheme, bytes, length - 1, &key));
+    GIVES(NULL_POINTER, isogauss_signing_key_from_bytes(NULL, bytes, length, &key));
+    GIVES(INVALID, isogauss_signing_key_from_pem((char *)bytes, length, &key));
+    GIVES(OK, isogauss_signing_key_from_bytes(scheme, bytes, length, &key));
+    GIVES(OK, isogauss_signing_key_to_pem(key, (char *)bytes, sizeof bytes, &length));
+    isogauss_signing_key_free(key);
+    GIVES(OK, isogauss_signing_key_from_pem((char *)bytes, length, &key));
+    GIVES(OK, isogauss_signing_key_scheme(key, (char *)bytes, sizeof bytes, &length));
+    CHECK(!strcmp((char *)bytes, scheme));
     if (strstr(scheme, "blzzrd")) {
         isogauss_signing_key_free(key);
         GIVES(INVALID, isogauss_signing_key_with_blinding(made, 17, &key));
@@ -220,7 +226,12 @@ static void signatures(const char *scheme) {
     }
     GIVES(OK, isogauss_signing_key_verifying_key(made, &half));
     GIVES(OK, isogauss_verifying_key_to_pem(half, (char *)bytes, sizeof bytes, &length));
-    GIVES(OK, isogauss_verifying_key_read(NULL, bytes, length - 1, &public));
+    GIVES(OK, isogauss_verifying_key_from_pem((char *)bytes, length - 1, &public));
+    GIVES(OK, isogauss_verifying_key_to_bytes(public, bytes, sizeof bytes, &length));
+    isogauss_verifying_key_free(public);
+    GIVES(OK, isogauss_verifying_key_from_bytes(scheme, bytes, length, &public));
+    GIVES(OK, isogauss_verifying_key_scheme(public, (char *)bytes, sizeof bytes, &length));
+    CHECK(!strcmp((char *)bytes, scheme));
 
     GIVES(OK, isogauss_signing_key_max_signature_bytes(key, &most));
     GIVES(BUFFER_TOO_SMALL, isogauss_sign(key, message, 5, NULL, NULL, signature, most - 1, &length));

@@ -15,7 +15,7 @@ from ._certificate import Certificate, PerCallCertificate
 from ._check import Report, check
 from ._codec import Codec
 from ._gaussian import DiscreteGaussian, Sampler
-from ._native import InvalidSignature
+from ._native import BadSignature
 from ._per_call import PerCallGaussian, PerCallSampler
 from ._signatures import SigningKey, VerifyingKey
 
@@ -30,10 +30,10 @@ SCHEMES: tuple[str, ...] = tuple(_native.schemes())
 __all__ = [
     "METHODS",
     "SCHEMES",
+    "BadSignature",
     "Certificate",
     "Codec",
     "DiscreteGaussian",
-    "InvalidSignature",
     "PerCallCertificate",
     "PerCallGaussian",
     "PerCallSampler",

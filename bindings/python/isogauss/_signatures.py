@@ -19,12 +19,12 @@ class VerifyingKey:
     @classmethod
     def from_bytes(cls, scheme: str, data: Bytes) -> Self:
         """Read and check a raw key."""
-        return cls(_native.VerifyingKey(to_bytes(data), scheme))
+        return cls(_native.VerifyingKey.from_bytes(scheme, to_bytes(data)))
 
     @classmethod
     def from_pem(cls, pem: str | Bytes) -> Self:
         """Read and check PEM, whose label gives the scheme."""
-        return cls(_native.VerifyingKey(_pem(pem), None))
+        return cls(_native.VerifyingKey.from_pem(_pem(pem)))
 
     @property
     def scheme(self) -> str:
@@ -40,7 +40,7 @@ class VerifyingKey:
         return self._native.to_pem()
 
     def verify(self, message: Bytes, signature: Bytes) -> None:
-        """Raise InvalidSignature unless `signature` is this key's for `message`."""
+        """Raise BadSignature unless `signature` is this key's for `message`."""
         self._native.verify(to_bytes(message), to_bytes(signature))
 
     def __eq__(self, other: object) -> bool:
@@ -70,12 +70,12 @@ class SigningKey(Secret):
     @classmethod
     def from_bytes(cls, scheme: str, data: Bytes) -> Self:
         """Read and check a raw key."""
-        return cls(_native.SigningKey(to_bytes(data), scheme))
+        return cls(_native.SigningKey.from_bytes(scheme, to_bytes(data)))
 
     @classmethod
     def from_pem(cls, pem: str | Bytes) -> Self:
         """Read and check PEM, whose label gives the scheme."""
-        return cls(_native.SigningKey(_pem(pem), None))
+        return cls(_native.SigningKey.from_pem(_pem(pem)))
 
     @property
     def scheme(self) -> str:

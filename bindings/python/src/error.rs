@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 pyo3::create_exception!(
     isogauss,
-    InvalidSignature,
+    BadSignature,
     PyValueError,
     "The signature is not this key's for this message."
 );
@@ -21,7 +21,7 @@ impl From<isogauss::Error> for Raise {
         let message = error.to_string();
         Self(match error.kind() {
             ErrorKind::Source(_) | ErrorKind::Io(_) => PyOSError::new_err(message),
-            ErrorKind::BadSignature => InvalidSignature::new_err(message),
+            ErrorKind::BadSignature => BadSignature::new_err(message),
             _ => PyValueError::new_err(message),
         })
     }

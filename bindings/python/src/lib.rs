@@ -25,7 +25,7 @@ mod _native {
     use crate::{
         check::Checker,
         codec::Codec,
-        error::InvalidSignature,
+        error::BadSignature,
         gaussian::{Gaussian, Sampler},
         generate::generate,
         per_call::{PerCallGaussian, PerCallSampler},

@@ -1,7 +1,7 @@
 //! Keys and signatures.
 
 use isogauss::Keystream;
-use isogauss_sign::{Blinding, Scheme};
+use isogauss_sign::Blinding;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
@@ -12,21 +12,23 @@ fn source() -> isogauss_bindings::Result<Keystream> {
     Ok(Keystream::from_os()?)
 }
 
-fn optional(scheme: Option<&str>) -> Result<Option<Scheme>> {
-    Ok(scheme.map(str::parse).transpose()?)
-}
-
 #[pyclass(frozen, module = "isogauss._native")]
 pub struct SigningKey(isogauss_sign::SigningKey);
 
 #[pymethods]
 impl SigningKey {
-    #[new]
-    fn new(py: Python, contents: &[u8], scheme: Option<&str>) -> Result<Self> {
-        let scheme = optional(scheme)?;
+    #[staticmethod]
+    fn from_bytes(py: Python, scheme: &str, data: &[u8]) -> Result<Self> {
         Ok(Self(py.detach(|| {
-            isogauss_sign::SigningKey::from_pem_or_bytes(scheme, contents)
+            isogauss_sign::SigningKey::from_bytes(scheme.parse()?, data)
         })?))
+    }
+
+    #[staticmethod]
+    fn from_pem(py: Python, pem: &[u8]) -> Result<Self> {
+        Ok(Self(
+            py.detach(|| isogauss_sign::SigningKey::from_pem(pem))?,
+        ))
     }
 
     #[staticmethod]
@@ -64,12 +66,17 @@ pub struct VerifyingKey(isogauss_sign::VerifyingKey);
 
 #[pymethods]
 impl VerifyingKey {
-    #[new]
-    fn new(contents: &[u8], scheme: Option<&str>) -> Result<Self> {
-        Ok(Self(isogauss_sign::VerifyingKey::from_pem_or_bytes(
-            optional(scheme)?,
-            contents,
+    #[staticmethod]
+    fn from_bytes(scheme: &str, data: &[u8]) -> Result<Self> {
+        Ok(Self(isogauss_sign::VerifyingKey::from_bytes(
+            scheme.parse()?,
+            data,
         )?))
+    }
+
+    #[staticmethod]
+    fn from_pem(pem: &[u8]) -> Result<Self> {
+        Ok(Self(isogauss_sign::VerifyingKey::from_pem(pem)?))
     }
 
     fn scheme(&self) -> &'static str {

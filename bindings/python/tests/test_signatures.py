@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import isogauss
-from isogauss import InvalidSignature, SigningKey, VerifyingKey
+from isogauss import BadSignature, SigningKey, VerifyingKey
 
 
 @pytest.mark.parametrize("scheme", isogauss.SCHEMES)
@@ -20,7 +20,7 @@ def test_keys_and_signatures_pass_to_and_from_the_command(scheme, command, tmp_p
     command("sign", "--key", tmp_path / "k.key", message, "-o", file)
     pickle.loads(pickle.dumps(public)).verify(b"hello", file.read_bytes())
     for wrong in [(b"jello", file.read_bytes()), (b"hello", file.read_bytes()[:-1]), (b"", b"")]:
-        with pytest.raises(InvalidSignature):
+        with pytest.raises(BadSignature):
             public.verify(*wrong)
 
 
@@ -30,6 +30,8 @@ def test_bad_keys_and_messages_are_refused():
         SigningKey.generate("rsa")
     with pytest.raises(ValueError, match="bytes"):
         SigningKey.from_bytes("falcon-1024", key.to_bytes())
+    with pytest.raises(ValueError, match="bytes"):
+        SigningKey.from_bytes("falcon-512", key.to_pem().encode())
     with pytest.raises(ValueError, match="secret"):
         VerifyingKey.from_pem(key.to_pem())
     for message in ["text", 7]:
