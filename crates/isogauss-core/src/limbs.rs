@@ -7,25 +7,32 @@ use crate::ct::{opaque_word, top_bit};
 /// The whole product of two words.
 #[inline(always)]
 pub fn wide_product(a: u32, b: u32) -> u64 {
+    wide_multiply_add(a, b, 0, 0)
+}
+
+/// `a·b + c + d`, which always fits.
+#[inline(always)]
+fn wide_multiply_add(a: u32, b: u32, c: u32, d: u32) -> u64 {
     // ARMv6-M has no long multiplication. The helper that stands in for it may come from the C
-    // toolchain, and is not promised to be free of branches.
+    // toolchain, and is not promised to be free of branches. A carry may become a branch too.
     if cfg!(all(target_arch = "arm", not(target_has_atomic = "32"))) {
-        wide_product_in_halves(a, b)
+        wide_multiply_add_in_halves(a, b, c, d)
     } else {
-        u64::from(a).wrapping_mul(b.into())
+        let product = u64::from(a).wrapping_mul(b.into());
+        product.wrapping_add(c.into()).wrapping_add(d.into())
     }
 }
 
 #[inline(always)]
-fn wide_product_in_halves(a: u32, b: u32) -> u64 {
+fn wide_multiply_add_in_halves(a: u32, b: u32, c: u32, d: u32) -> u64 {
     let split = |x: u32| (x & 0xffff, x >> 16);
-    let step = |a: u32, b, c| a.wrapping_mul(b).wrapping_add(c);
-    let ((a0, a1), (b0, b1)) = (split(a), split(b));
+    let step = |a: u32, b, c, d| a.wrapping_mul(b).wrapping_add(c).wrapping_add(d);
+    let ((a0, a1), (b0, b1), (c0, c1), (d0, d1)) = (split(a), split(b), split(c), split(d));
     // The barrier keeps the compiler from recognising a long multiplication.
-    let (r0, carry) = split(opaque_word(step(a0, b0, 0) as usize) as u32);
-    let (r1, r2) = split(step(a1, b0, carry));
-    let (r1, carry) = split(step(a0, b1, r1));
-    u64::from(step(a1, b1, r2).wrapping_add(carry)) << 32 | u64::from(r1 << 16 | r0)
+    let (r0, carry) = split(opaque_word(step(a0, b0, c0, d0) as usize) as u32);
+    let (r1, r2) = split(step(a1, b0, c1, carry));
+    let (r1, carry) = split(step(a0, b1, r1, d1));
+    u64::from(step(a1, b1, r2, carry)) << 32 | u64::from(r1 << 16 | r0)
 }
 
 /// `a·b + c + d`, as its low and its high limb.
@@ -44,13 +51,7 @@ pub fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
 #[inline(always)]
 fn multiply_add_in_words(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
     let split = |x: u64| (x as u32, (x >> 32) as u32);
-    let step = |a, b, c: u32, d: u32| {
-        split(
-            wide_product(a, b)
-                .wrapping_add(c.into())
-                .wrapping_add(d.into()),
-        )
-    };
+    let step = |a, b, c, d| split(wide_multiply_add(a, b, c, d));
     let ((a0, a1), (b0, b1), (c0, c1), (d0, d1)) = (split(a), split(b), split(c), split(d));
     let (r0, carry) = step(a0, b0, c0, d0);
     let (r1, r2) = step(a1, b0, c1, carry);
@@ -121,8 +122,9 @@ mod tests {
             let expected = (sum as u64, (sum >> 64) as u64);
             assert_eq!(multiply_add_in_words(a, b, c, d), expected);
             assert_eq!(multiply_add(a, b, c, d), expected);
-            let (a, b) = (a as u32, b as u32);
-            assert_eq!(wide_product_in_halves(a, b), u64::from(a) * u64::from(b));
+            let [a, b, c, d] = [a, b, c, d].map(|limb| limb as u32);
+            let sum = u64::from(a) * u64::from(b) + u64::from(c) + u64::from(d);
+            assert_eq!(wide_multiply_add_in_halves(a, b, c, d), sum);
         }
     }
 }
