@@ -5,10 +5,10 @@ use isogauss_bench::{BULK, Goal, Race, Result, Table, Targets, figure, publish, 
 
 /// A name, the width, the precision and the target in blocks.
 const LAWS: [(&str, &str, u32, f64); 5] = [
-    ("σ = 3.2", "3.2", 128, 2.2),
+    ("σ = 3.2", "3.2", 128, 1.5),
     ("σ = 3.2 at precision 64", "3.2", 64, 1.2),
-    ("σ = 215", "215", 128, 8.0),
-    ("σ = 19600", "19600", 128, 14.0),
+    ("σ = 215", "215", 128, 5.0),
+    ("σ = 19600", "19600", 128, 8.0),
     ("σ = 2^40", "2^40", 128, 45.0),
 ];
 
