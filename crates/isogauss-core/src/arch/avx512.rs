@@ -46,6 +46,18 @@ impl Avx512 {
     }
 }
 
+/// Keeps the compiler from merging a load into an instruction that has a secret mask, which would
+/// then choose the bytes that are read.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn in_register(mut v: __m512i) -> __m512i {
+    // SAFETY: the template is a comment, so nothing runs.
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(zmm_reg) v, options(pure, nomem, nostack, preserves_flags));
+    }
+    v
+}
+
 impl Simd for Avx512 {
     const BACKEND: Backend = Backend::Avx512;
     const LANES: usize = 64;
@@ -57,7 +69,7 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> __m512i {
         // SAFETY: the token proves AVX-512, and the slice has 64 bytes.
-        unsafe { _mm512_loadu_si512(bytes[..64].as_ptr().cast()) }
+        unsafe { in_register(_mm512_loadu_si512(bytes[..64].as_ptr().cast())) }
     }
 
     #[inline(always)]

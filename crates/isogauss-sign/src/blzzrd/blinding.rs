@@ -109,9 +109,10 @@ pub fn blind_transformed(cpu: Cpu, v: &Ntt, turn: u16, power: u16, room: &mut [i
 /// Entry `power` of [`ROOTS`], modulo 2n, by a scan of them all.
 #[inline(always)]
 fn root(power: u16) -> i16 {
-    let mut root = 0;
+    // With a plain shift, AVX-512 code would load only the entry that it wants.
+    let (mut root, top) = (0, ct::opaque_word(15) as u32);
     for (i, &entry) in ROOTS.iter().enumerate() {
-        root |= entry & (((i as u16 ^ power) & 1023).wrapping_sub(1) as i16 >> 15);
+        root |= entry & (((i as u16 ^ power) & 1023).wrapping_sub(1) as i16).wrapping_shr(top);
     }
     root
 }
