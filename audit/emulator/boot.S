@@ -1,4 +1,4 @@
-/* The emulated machine's ROM: from reset to 64-bit mode with AVX-512 enabled, and the two ways
+/* The emulated machine's ROM: from reset to 64-bit mode with AVX-512 enabled, and the ways
    into kernel.c. Everything runs in ring 0, with interrupts off and addresses equal to physical
    ones. */
 
@@ -6,10 +6,12 @@
 #define PML4 0x1000
 #define PDPT 0x2000
 #define PAGE_DIRECTORY 0x3000
+#define TASK_STATE 0x4000
 #define KERNEL_STACK 0x90000
 #define CODE32 8
 #define DATA 16
 #define CODE64 24
+#define TASK 40
 
     .section .reset, "ax"
     .code16
@@ -81,6 +83,9 @@ long_mode:
     xor %eax, %eax
     mov $CODE64, %edx
     wrmsr
+    movl $KERNEL_STACK, TASK_STATE + 36  /* the first interrupt stack */
+    mov $TASK, %eax
+    ltr %ax
     mov $KERNEL_STACK, %esp
     call start
 
@@ -102,15 +107,41 @@ system_call_entry:
     pop %rsp
     jmp *%rcx
 
-/* One entry of 16 bytes for each exception. None returns. */
+/* Gives gather.c the registers in the order of their numbers, and goes on if it knew what to do. */
+illegal_instruction_entry:
+    .irp register, r15, r14, r13, r12, r11, r10, r9, r8, rdi, rsi, rbp
+    push %\register
+    .endr
+    push 14 * 8(%rsp)               /* the program's RSP */
+    .irp register, rbx, rdx, rcx, rax
+    push %\register
+    .endr
+    mov %rsp, %rdi
+    mov 16 * 8(%rsp), %rsi
+    call gather_or_scatter
+    mov $6, %edi
+    mov 16 * 8(%rsp), %rsi
+    test %rax, %rax
+    jz report_exception
+    mov %rax, 16 * 8(%rsp)
+    .irp register, rax, rcx, rdx, rbx, rbp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
+    pop %\register
+    .endr
+    iretq
+
+/* One entry of 16 bytes for each exception. Only the one above ever returns. */
     .balign 16
     .globl exception_entries
 exception_entries:
     .set vector, 0
     .rept 32
     .balign 16
+    .if vector == 6
+    jmp illegal_instruction_entry
+    .else
     mov $vector, %edi
     jmp exception_entry
+    .endif
     .set vector, vector + 1
     .endr
 exception_entry:
@@ -118,12 +149,15 @@ exception_entry:
     jnz 3f
     pop %rsi
 3:  pop %rsi
+report_exception:
     mov $KERNEL_STACK, %esp
     call exception
 
     .balign 8
 gdt:
     .quad 0, 0x00CF9B000000FFFF, 0x00CF93000000FFFF, 0x00AF9B000000FFFF
+    .quad 0x00CF93000000FFFF        /* SYSCALL takes the next segment for the stack */
+    .quad 0x0000890000000067 | TASK_STATE << 16, 0
 gdt_pointer:
     .word gdt_pointer - gdt - 1
     .long gdt

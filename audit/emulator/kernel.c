@@ -256,8 +256,9 @@ static void catch_exceptions(void) {
     static uint64_t gates[32][2];
     for (int vector = 0; vector < 32; vector++) {
         uint64_t entry = (uintptr_t)exception_entries[vector];
-        /* A present interrupt gate into the 64-bit code segment. */
-        gates[vector][0] = (entry & 0xFFFF) | 24 << 16 | 0x8EUL << 40 | entry >> 16 << 48;
+        /* A present interrupt gate into the 64-bit code segment. It has its own stack, which
+         * spares the red zone. */
+        gates[vector][0] = (entry & 0xFFFF) | 24 << 16 | 1UL << 32 | 0x8EUL << 40 | entry >> 16 << 48;
     }
     struct __attribute__((packed)) {
         uint16_t limit;

@@ -69,9 +69,9 @@ def warn(text: str) -> None:
 def build_rom(output: Path) -> None:
     flags = (
         "-O1 -Wall -Wextra -ffreestanding -nostdlib -static -fno-pie -mgeneral-regs-only"
-        " -fno-stack-protector -fcf-protection=none -Wl,--build-id=none"
+        " -fno-stack-protector -fno-strict-aliasing -fcf-protection=none -Wl,--build-id=none"
     )
-    files = ["-T", "rom.ld", "boot.S", "kernel.c", "-o", str(output)]
+    files = ["-T", "rom.ld", "boot.S", "kernel.c", "gather.c", "-o", str(output)]
     command = ["cc", *flags.split(), f"-DRAM={RAM}", f"-DIMAGE={IMAGE}", *files]
     if subprocess.run(command, cwd=HERE).returncode:
         raise EmulatorError("cannot compile the ROM; it needs cc and Linux's x86-64 headers")
@@ -174,7 +174,7 @@ def run_bochs(folder: Path) -> int:
             bochs.wait()
     if status is None:
         tail = (folder / "log").read_text(errors="replace").splitlines()[-12:]
-        raise EmulatorError("\n".join(["Bochs stopped early (a stack overflow does this):", *tail]))
+        raise EmulatorError("\n".join(["Bochs stopped early:", *tail]))
     return status
 
 
