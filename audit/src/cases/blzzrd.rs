@@ -42,11 +42,12 @@ fn planted(set: Set) -> Case {
 }
 
 pub(super) fn cases() -> Vec<Case> {
-    let mut cases = Vec::from(SETS.map(|set| whole(set, Blinding::Off)));
+    let mut cases =
+        Vec::from(SETS.map(|set| whole(set, Blinding::Off).quick(set.name == SETS[0].name)));
     cases.extend([
         whole(SETS[0], Blinding::Split),
-        whole(SETS[2], Blinding::Product),
-        whole(SETS[3], Blinding::Rounds(2)),
+        whole(SETS[2], Blinding::Product).quick(false),
+        whole(SETS[3], Blinding::Rounds(2)).quick(false),
         planted(SETS[0]),
     ]);
     cases

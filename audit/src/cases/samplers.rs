@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use std::rc::Rc;
 
-use isogauss::{Builder, DiscreteGaussian, Method, Sample};
+use isogauss::{DiscreteGaussian, Method, Sample};
 
 use crate::{Case, Cycle, Expect, Needs};
 
@@ -125,9 +125,26 @@ fn laws(method: Method) -> Vec<Law> {
     }
 }
 
-fn law_cases(method: Method, law: Law, builder: Builder, name: &str) -> Vec<Case> {
+/// An emulator takes half a second to set a law up. The methods that `auto` prefers keep each
+/// shape and accumulator there, and the others each shape of their vector code.
+fn is_quick(method: Method, law: Law, call: &str) -> bool {
+    let among = |laws: &[Law]| laws.contains(&law) && matches!(call, "sample" | "draw-one");
+    match method {
+        Method::Alias => true,
+        Method::Convolution => WIDE.contains(&law),
+        Method::KnuthYao => among(&CIRCUITS[1..5]),
+        Method::Shuffled => among(&[NARROW[0], WIDE[0], WIDE[1]]),
+        _ if method.timing().hides_samples() => among(&NARROW[..5]),
+        _ => among(&NARROW[1..2]),
+    }
+}
+
+fn law_cases(method: Method, law: Law) -> Vec<Case> {
     let (sigma, center, precision) = law;
-    let builder = builder.sigma(sigma).center(center).precision(precision);
+    let builder = DiscreteGaussian::builder()
+        .sigma(sigma)
+        .center(center)
+        .precision(precision);
     let budget = match method {
         Method::KnuthYao => usize::MAX,
         _ => MAX_TABLE_BYTES,
@@ -141,7 +158,7 @@ fn law_cases(method: Method, law: Law, builder: Builder, name: &str) -> Vec<Case
     // Set-up is slow under a detector, so the calls share it.
     let built = Rc::new(RefCell::new(HashMap::new()));
     let case = |&(call_name, call, needs): &(&str, Call, Needs)| {
-        let name = format!("{name}/{sigma},{center},{precision}/{call_name}");
+        let name = format!("{method}/{sigma},{center},{precision}/{call_name}");
         let (builder, built) = (builder.clone(), built.clone());
         let case = Case::new(name, expect, move |backend| {
             let build = || builder.clone().backend(backend).build().unwrap();
@@ -150,22 +167,16 @@ fn law_cases(method: Method, law: Law, builder: Builder, name: &str) -> Vec<Case
             assert_eq!(gaussian.backend(), backend);
             move |secret: &[u8]| call(&gaussian, secret)
         });
-        case.needs(needs)
+        case.needs(needs).quick(is_quick(method, law, call_name))
     };
     CALLS.iter().map(case).collect()
 }
 
 pub(super) fn cases() -> Vec<Case> {
-    let mut cases = Vec::new();
-    for &method in Method::ALL {
-        for law in laws(method) {
-            cases.extend(law_cases(
-                method,
-                law,
-                DiscreteGaussian::builder(),
-                method.name(),
-            ));
-        }
-    }
-    cases
+    let of = |&method: &Method| {
+        laws(method)
+            .into_iter()
+            .flat_map(move |law| law_cases(method, law))
+    };
+    Method::ALL.iter().flat_map(of).collect()
 }

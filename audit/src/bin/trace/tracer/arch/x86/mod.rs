@@ -6,6 +6,7 @@
 //! the log changes no flag.
 
 mod copy;
+pub mod planted;
 mod probes;
 mod trap;
 
@@ -16,7 +17,7 @@ use std::mem::offset_of;
 use iced_x86::{Decoder, DecoderOptions, FastFormatter, Instruction};
 
 use super::{Code, END, call, heap, stack};
-use crate::record::Block;
+use crate::tracer::record::Block;
 
 /// Entries of the table in which `dispatch` looks for a copy.
 const TABLE: usize = 1 << 18;

@@ -3,7 +3,7 @@
 use elf::ElfBytes;
 use elf::endian::NativeEndian;
 
-use crate::arch;
+use super::arch;
 
 /// The instruction, its function, and its offset in the program's file.
 pub fn describe(site: usize) -> String {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use isogauss::Backend;
 use isogauss_audit::{Work, exception};
 
-use crate::arch::{self, Runner};
-use crate::record::{Block, Kind, visits};
+use super::arch::{self, Runner};
+use super::record::{Block, Kind, visits};
 
 /// What the traces of one case showed.
 #[derive(Debug, Default)]

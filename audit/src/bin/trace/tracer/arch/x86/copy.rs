@@ -8,7 +8,7 @@ use iced_x86::{
 
 use super::probes::{self, Source, Wanted};
 use super::{SHARED, Shared, decode, dispatch};
-use crate::record::{Block, Kind, Probe};
+use crate::tracer::record::{Block, Kind, Probe};
 
 const MAX_STEPS: usize = 128;
 

@@ -4,7 +4,7 @@ use isogauss_audit::arch::tape;
 use isogauss_audit::{SECRET_BYTES, Work};
 
 use super::Stepper;
-use crate::record::Block;
+use crate::tracer::record::Block;
 
 /// What a run computed.
 #[derive(Debug, PartialEq, Eq)]

@@ -5,10 +5,8 @@ use std::hint::black_box;
 
 use isogauss::Backend;
 
-use crate::record::Kind;
-
-/// A name, what must be found, and the leak.
-pub type Planted = (&'static str, Kind, fn(u8));
+use crate::tracer::controls::Planted;
+use crate::tracer::record::Kind;
 
 /// The leaks that this back end can have. The processor must have it.
 pub fn on(backend: Backend) -> Vec<Planted> {

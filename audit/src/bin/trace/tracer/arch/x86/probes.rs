@@ -3,7 +3,7 @@
 use iced_x86::{Instruction, Mnemonic, OpKind, Register};
 use isogauss::Backend;
 
-use crate::record::{Kind, Step};
+use crate::tracer::record::{Kind, Step};
 
 /// Where a recorded value is.
 #[derive(Clone, Copy)]

@@ -6,10 +6,13 @@ use isogauss::{Backend, DiscreteGaussian, Generator, Keystream};
 use isogauss_audit::{Needs, Work, exception};
 use isogauss_core::ct::declassify;
 
-use crate::arch::planted::{self, Planted};
-use crate::compare::Tracer;
-use crate::record::Kind;
-use crate::{Gap, gap, symbols};
+use super::arch::planted;
+use super::compare::Tracer;
+use super::record::Kind;
+use super::{Gap, gap, symbols};
+
+/// A name, what must be found, and the leak.
+pub type Planted = (&'static str, Kind, fn(u8));
 
 const LEAKS: &[Planted] = &[
     ("branch", Kind::Branch, branch),

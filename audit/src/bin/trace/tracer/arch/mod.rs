@@ -1,22 +1,28 @@
 //! What needs `unsafe`: stepping through machine code, and making two runs alike.
 //!
 //! A `Stepper` runs the program's own instructions out of line, as a debugger steps over a
-//! breakpoint, and records before each one what [`Kind`](crate::record::Kind) lists. It uses no
+//! breakpoint, and records before each one what [`Kind`](crate::tracer::record::Kind) lists. It uses no
 //! trap, which would cost microseconds a step, and so needs nothing of the kernel. The stepped
 //! code is called the guest.
 
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod heap;
-pub mod planted;
 mod runner;
+#[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::ops::Range;
 
+#[cfg(target_arch = "aarch64")]
+use arm as processor;
+use processor::Stepper;
+pub use processor::{disassemble, has_vector_aes, planted};
 pub use runner::Runner;
-use x86::Stepper;
-pub use x86::{disassemble, has_vector_aes};
+#[cfg(target_arch = "x86_64")]
+use x86 as processor;
 
 /// Where this program's own code lies, as opposed to that of shared libraries.
 pub fn program() -> Range<usize> {
