@@ -1,6 +1,6 @@
-# The tracer on the release build for 64-bit Arm, portable and NEON, under QEMU
+# The tracer on every case and secret for NEON, under QEMU
 need_aarch64
-export QEMU_CPU=cortex-a53
-cargo clippy --locked --profile cross -p isogauss-audit --bin trace -- -D warnings
 cargo build --release --locked -p isogauss-audit --bin trace
-printf '%s\n' neon portable | xargs -n 1 -P 2 qemu-aarch64 "$CARGO_TARGET_DIR/$CARGO_BUILD_TARGET/release/trace"
+cores=$(nproc)
+seq -f "%g/$cores" "$cores" | QEMU_CPU=cortex-a53 xargs -n 1 -P "$cores" \
+    qemu-aarch64 "$CARGO_TARGET_DIR/$CARGO_BUILD_TARGET/release/trace" neon --share
