@@ -13,8 +13,8 @@ use crate::exact::{Bell, Exact, Real};
 /// A width or a centre: text, an integer or a float.
 ///
 /// Text is read exactly, as `3.2` (which is 16/5), `16/5`, `1.6e5`, `2^40`, `2^27.29` or
-/// `1.55*2^30`. A float means its exact value if it is whole, and otherwise its shortest decimal
-/// spelling, so `3.2` is 16/5 there too.
+/// `1.55*2^30`, and rationals may be added and subtracted, as in `2^60-1/2`. A float means its exact
+/// value if it is whole, and otherwise its shortest decimal spelling, so `3.2` is 16/5 there too.
 pub trait Number: sealed::Spell {}
 
 mod sealed {

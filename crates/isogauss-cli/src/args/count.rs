@@ -1,4 +1,4 @@
-//! Whole numbers, written as `1000000`, `1_000_000`, `1e6` or `2^20`.
+//! Whole numbers, written as `1000000`, `1_000_000`, `1e6` or `2^61-1`.
 
 use isogauss::internal::Exact;
 

@@ -97,6 +97,8 @@ fn the_modulus_reduces_the_same_stream_and_sets_the_range() {
             let expected: Vec<_> = plain.iter().map(|x| x.rem_euclid(modulus)).collect();
             assert_eq!(samples(&format!("{args} --modulus {modulus}")), expected);
         }
+        let goldilocks = plain.iter().map(|x| x.rem_euclid(0xffff_ffff_0000_0001));
+        assert!(goldilocks.eq(samples(&format!("{args} --modulus 2^64-2^32+1"))));
     }
     assert_eq!(
         bytes("sample --sigma 2^80 --modulus 2^31 --format i32").len(),

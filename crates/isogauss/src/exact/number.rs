@@ -10,7 +10,7 @@ const MAX_CHARACTERS: usize = 1000;
 /// No numerator or denominator grows past this, so no input takes long.
 const MAX_BITS: u64 = 1 << 13;
 
-const MALFORMED: &str = "is not a number; write it like 3.2, 16/5, 1.6e5, 2^40 or 1.55*2^30";
+const MALFORMED: &str = "is not a number; write it like 3.2, 16/5, 1.6e5, 2^61-1 or 1.55*2^30";
 const OUT_OF_SCALE: &str = "has an exponent or a power that is far too large";
 
 /// The number `rational`·2^`root`, with `root` in [0, 1).
@@ -21,8 +21,9 @@ pub struct Exact {
 }
 
 impl Exact {
-    /// Reads `[sign] factor {(* | /) factor}`. A factor is a decimal with an optional exponent, or
-    /// one to a power, written `^` or `**`. Only 2 takes a power that is not whole.
+    /// Reads `[sign] term {sign term}`, where a term is `factor {(* | /) factor}`. A factor is a
+    /// decimal with an optional exponent, or one to a power, written `^` or `**`. Only 2 takes a
+    /// power that is not whole, and the terms of a sum must be rational.
     ///
     /// # Errors
     ///
@@ -32,7 +33,24 @@ impl Exact {
             return Err("is longer than the limit of 1,000 characters");
         }
         let text = text.trim().replace("**", "^");
-        let (negative, mut rest) = split_sign(&text);
+        let (mut value, mut rest) = Self::term(&text)?;
+        while !rest.is_empty() {
+            let term;
+            (term, rest) = Self::term(rest)?;
+            let (Some(a), Some(b)) = (value.as_rational(), term.as_rational()) else {
+                return Err("adds or subtracts a power that is not whole; give a decimal instead");
+            };
+            value = Self::from(a + b).bounded()?;
+        }
+        Ok(value)
+    }
+
+    /// The signed term that opens `text`, and what follows it.
+    fn term(text: &str) -> Result<(Self, &str), &'static str> {
+        let (negative, text) = split_sign(text);
+        let mut signs = text.match_indices(['+', '-']).map(|(at, _)| at);
+        let end = signs.find(|&at| !text[..at].trim_end().ends_with(['e', 'E', '^']));
+        let (mut rest, after) = text.split_at(end.unwrap_or(text.len()));
         let mut value = Self::from(BigRational::from(BigInt::from(if negative {
             -1
         } else {
@@ -42,16 +60,19 @@ impl Exact {
         loop {
             let end = rest.find(['*', '/']).unwrap_or(rest.len());
             let factor = factor(rest[..end].trim())?;
-            value = value.times(&if divide { factor.recip()? } else { factor });
-            if size(&value.rational).max(size(&value.root)) > MAX_BITS {
-                return Err(OUT_OF_SCALE);
-            }
+            let factor = if divide { factor.recip()? } else { factor };
+            value = value.times(&factor).bounded()?;
             if end == rest.len() {
-                return Ok(value);
+                return Ok((value, after));
             }
             divide = rest[end..].starts_with('/');
             rest = &rest[end + 1..];
         }
+    }
+
+    fn bounded(self) -> Result<Self, &'static str> {
+        let fits = size(&self.rational).max(size(&self.root)) <= MAX_BITS;
+        fits.then_some(self).ok_or(OUT_OF_SCALE)
     }
 
     /// Moves the whole part of `power` into the rational, so that equal numbers compare equal.
@@ -164,7 +185,7 @@ mod tests {
 
     #[test]
     fn spellings_of_one_number_are_equal() {
-        let groups: [&[&str]; 5] = [
+        let groups: [&[&str]; 8] = [
             &[
                 "3.2",
                 "16/5",
@@ -177,6 +198,9 @@ mod tests {
             &["-0.5", "-1/2", "-2^-1", "-5.e-1"],
             &["2^27.29", "2^27*2^0.29", "2^28/2^.71", "2^-0.71*2^28"],
             &["2", "2^0.5*2^0.5", "4/2^1"],
+            &["2305843009213693951", "2^61-1", "2**61 - 1", "-1+2^61"],
+            &["18446744069414584321", "2^64-2^32+1", "1 - 2^32 + 2^+64"],
+            &["-0.4", "1e-1-2^-1", "1e+1 - 2^ -1 - 9.9", "2^.5*2^.5-3*4/5"],
             &["0", "-0", "0*2^0.5", "0/7"],
         ];
         for group in groups {
@@ -213,6 +237,12 @@ mod tests {
             "2^2^2",
             "3^0.5",
             "1/-2",
+            "1+",
+            "1+-1",
+            "1e -1",
+            "1+2^0.5",
+            "2^0.5-1",
+            "3^-4000+5^-2700",
             "0x10",
             "٣",
             "1e999999999",
