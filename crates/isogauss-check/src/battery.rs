@@ -76,14 +76,6 @@ impl<'a> Battery<'a> {
     }
 
     pub fn all(&self) -> Vec<(&'static str, Finding)> {
-        let symmetry = vec![
-            self.share(|z| z > 0.0, "above the centre"),
-            self.share(|z| z < 0.0, "below the centre"),
-            self.score(
-                skewness,
-                ["the samples lean left", "the samples lean right"],
-            ),
-        ];
         let mut tests = vec![
             ("fit", self.fit()),
             ("mean", self.score(first_moment, ["too low", "too high"])),
@@ -92,10 +84,21 @@ impl<'a> Battery<'a> {
                 self.score(second_moment, ["too small", "too large"]),
             ),
             ("kurtosis", self.score(kurtosis, ["too low", "too high"])),
-            ("symmetry", Finding::worst(symmetry)),
+            ("symmetry", self.symmetry()),
         ];
         tests.extend(self.exact());
         tests
+    }
+
+    pub fn symmetry(&self) -> Finding {
+        Finding::worst(vec![
+            self.share(|z| z > 0.0, "above the centre"),
+            self.share(|z| z < 0.0, "below the centre"),
+            self.score(
+                skewness,
+                ["the samples lean left", "the samples lean right"],
+            ),
+        ])
     }
 
     /// Bins of about σ/4, pooled further where they expect too little.

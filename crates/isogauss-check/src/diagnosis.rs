@@ -100,13 +100,7 @@ pub fn diagnose(tally: &Tally, cells: &[Cell], failed: &Failures) -> Vec<Cause> 
         let text = format!("every sample is {}", tally.value(tally.least));
         return vec![Cause::new(CauseKind::Constant, text)];
     }
-    let seen = moments(cells);
-    let frame = Bell {
-        sigma: seen.sigma.max(0.25),
-        ..seen
-    };
-    let grid = Grid::around(frame, cells, tally.ideal.domain);
-    let inquiry = Inquiry { tally, seen, grid };
+    let inquiry = Inquiry::new(tally, cells);
     let mut causes = Vec::new();
     if failed.low_bits {
         causes.extend(inquiry.empty_low_bits(failed.shape));
@@ -135,6 +129,12 @@ pub fn diagnose(tally: &Tally, cells: &[Cell], failed: &Failures) -> Vec<Cause> 
     causes
 }
 
+/// The ideal law, with its width changed to suit the samples.
+pub fn with_fitted_width(tally: &Tally, cells: &[Cell]) -> Model {
+    let inquiry = Inquiry::new(tally, cells);
+    inquiry.discrete(inquiry.fit_width(tally.ideal.bell))
+}
+
 struct Suspect {
     cause: Cause,
     model: Model,
@@ -149,8 +149,18 @@ struct Inquiry<'a> {
     grid: Grid,
 }
 
-impl Inquiry<'_> {
-    fn battery<'a>(&'a self, model: &'a Model) -> Battery<'a> {
+impl<'a> Inquiry<'a> {
+    fn new(tally: &'a Tally, cells: &[Cell]) -> Self {
+        let seen = moments(cells);
+        let frame = Bell {
+            sigma: seen.sigma.max(0.25),
+            ..seen
+        };
+        let grid = Grid::around(frame, cells, tally.ideal.domain);
+        Self { tally, seen, grid }
+    }
+
+    fn battery(&'a self, model: &'a Model) -> Battery<'a> {
         Battery::new(self.tally, &self.grid, model)
     }
 

@@ -4,9 +4,9 @@ mod text;
 
 use std::fmt;
 
-use crate::battery::{Battery, TESTS};
+use crate::battery::{Battery, Finding, TESTS};
 use crate::cells::Cell;
-use crate::diagnosis::{Failures, diagnose};
+use crate::diagnosis::{Failures, diagnose, with_fitted_width};
 use crate::grid::Grid;
 use crate::shape::{Bell, Model};
 use crate::tally::Tally;
@@ -75,6 +75,22 @@ fn grid(ideal: &Model, cells: &[Cell]) -> Grid {
     Grid::around(frame, cells, ideal.domain)
 }
 
+/// A wrong width alone upsets the test of symmetry, so that is then made at the samples' own width.
+/// The verdict is a failure either way, and so the false-alarm rate is untouched.
+fn retest_symmetry(findings: &mut [(&str, Finding)], level: f64, tally: &Tally, cells: &[Cell]) {
+    let failure = |test| {
+        let mut findings = findings.iter();
+        findings.position(|(name, finding)| *name == test && finding.p < level)
+    };
+    if let (Some(_), Some(symmetry)) = (failure("variance"), failure("symmetry")) {
+        let fitted = with_fitted_width(tally, cells);
+        let again = Battery::new(tally, &grid(&fitted, cells), &fitted).symmetry();
+        if again.p >= level {
+            findings[symmetry].1 = again;
+        }
+    }
+}
+
 impl Report {
     pub(crate) fn new(settings: &CheckerBuilder, tally: &Tally) -> Self {
         let (ideal, cells) = (&tally.ideal, tally.cells());
@@ -83,17 +99,18 @@ impl Report {
         let centred = Tally::ideal(&settings.law, settings.modulus, settings.law.origin());
         let varied = centred.mass(f64::NEG_INFINITY, 0.0) + centred.mass(1.0, f64::INFINITY);
         let needed = (LEAST_VARIED / varied).max(LEAST_SAMPLES).ceil() as u64;
+        let level = settings.false_alarm_rate / TESTS;
         let findings = match tally.count {
             0 => Vec::new(),
             count if count < needed => battery.exact(),
             _ => {
                 let mut findings = battery.all();
+                retest_symmetry(&mut findings, level, tally, &cells);
                 findings.push(("low-bits", tally.bytes.test(ideal, settings.modulus)));
                 findings.push(("serial", tally.serial.test()));
                 findings
             }
         };
-        let level = settings.false_alarm_rate / TESTS;
         let mut failed = Failures {
             shape: false,
             low_bits: false,

@@ -138,6 +138,31 @@ fn another_width_or_centre() {
 }
 
 #[test]
+fn a_wrong_width_alone_is_no_asymmetry() {
+    let lopsided = |ideal: &Builder, samples: &[i128]| {
+        let report = check(ideal, samples);
+        let fails = |name| (report.tests().iter()).any(|t| t.name == name && t.fault.is_some());
+        assert!(fails("variance"), "{report}");
+        fails("symmetry")
+    };
+    for (sigma, faulty, center) in [
+        ("3.2", "4", "0"),
+        ("3.2", "1.3", "0"),
+        ("3.2", "5000", "0"),
+        ("0.5", "0.4", "0"),
+        ("0.6", "1.5", "0.3"),
+        ("215", "540", "-7.5"),
+        ("2^100", "2^102", "0"),
+    ] {
+        let samples = draw(&law(faulty, center), 20_000);
+        assert!(!lopsided(&law(sigma, center), &samples), "{sigma} {faulty}");
+    }
+    let skewed = continuous(20_000, |z| (4.0 * z + 0.3 * (z * z - 1.0)).round());
+    assert!(lopsided(&law("3.2", "0"), &skewed));
+    assert!(lopsided(&law("3.2", "0"), &draw(&law("4", "1"), 20_000)));
+}
+
+#[test]
 fn zero_doubled_or_halved() {
     for sigma in ["1", "3.2", "215"] {
         let ideal = law(sigma, "0");
