@@ -68,7 +68,7 @@ impl Element {
 }
 
 fn whole(value: f64, number: u64) -> Result<i128, Error> {
-    if value.fract() == 0.0 && value.abs() < i128::MAX as f64 {
+    if value.fract() == 0.0 && (i128::MIN as f64..i128::MAX as f64).contains(&value) {
         return Ok(value as i128);
     }
     Err(Error::invalid(format!(

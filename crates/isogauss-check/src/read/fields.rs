@@ -57,11 +57,11 @@ impl<'a> Fields<'a> {
     pub fn next(&mut self, ends: impl Fn(u8) -> bool) -> Result<Option<u8>, Error> {
         self.text.clear();
         self.quoted = false;
-        let mut opened = None;
+        let (mut opened, mut closed) = (None, false);
         let end = loop {
             match (self.byte()?, opened) {
-                (Some(b'"'), Some(_)) => opened = None,
-                (Some(b'"'), None) if self.quoted || self.text.is_empty() => {
+                (Some(b'"'), Some(_)) => (opened, closed) = (None, true),
+                (Some(b'"'), None) if !self.quoted && self.text.is_empty() => {
                     (opened, self.quoted) = (Some(self.line), true);
                 }
                 (None, Some(line)) => {
@@ -69,7 +69,16 @@ impl<'a> Fields<'a> {
                 }
                 (None, None) => break None,
                 (Some(byte), None) if byte == b'\n' || ends(byte) => break Some(byte),
-                (Some(b' ' | b'\t'), _) if self.text.is_empty() => {}
+                (Some(b' ' | b'\t'), _) if self.text.is_empty() || closed => {}
+                // A quote within a field is kept, so that `"1"2` and `"1""2"` are not 12.
+                (Some(byte), _) if self.text.len() < LONGEST && closed => {
+                    closed = false;
+                    self.text.push(b'"');
+                    match byte {
+                        b'"' => opened = Some(self.line),
+                        _ => self.text.push(byte),
+                    }
+                }
                 (Some(byte), _) if self.text.len() < LONGEST => self.text.push(byte),
                 _ => {
                     let line = opened.unwrap_or(self.line);

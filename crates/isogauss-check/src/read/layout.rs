@@ -56,9 +56,13 @@ impl Line<'_> {
         // pandas heads unnamed columns `,0,1`.
         let unnamed = matches!(&cells[..], [index, first, ..] if index.is_empty() && first == b"0");
         let first = cells.iter().find(|cell| !cell.is_empty());
-        // It writes a missing value in a lone column as `""`.
-        self.text == b"\"\""
+        self.is_empty_cell()
             || !(unnamed && self.place.line == 1) && first.is_some_and(|cell| is_value(cell))
+    }
+
+    /// In a lone column, CSV has this for a missing value, and also for a blank row.
+    fn is_empty_cell(&self) -> bool {
+        self.text == b"\"\""
     }
 }
 
@@ -87,7 +91,15 @@ pub fn find(
     column: Option<&str>,
     notes: &mut Vec<String>,
 ) -> Result<(Place, Option<Layout>), Error> {
-    let lines = lines(text, whole);
+    let mut lines = lines(text, whole);
+    // An empty cell that has only headings above it, and one below, is a blank row.
+    let is_heading = |line: &Line| !line.is_comment() && !line.opens_with_value();
+    let top = lines.iter();
+    let top = top.take_while(|line| line.is_empty_cell() || !line.opens_with_value());
+    if let Some(last) = top.filter(|line| is_heading(line)).last() {
+        let end = last.place.line;
+        lines.retain(|line| !line.is_empty_cell() || line.place.line > end);
+    }
     let listed = |line: &Line| list::start(line.text).filter(|_| !line.is_comment());
     let labelled =
         |line: &Line| !line.is_comment() && line.cells().iter().any(|cell| is_value(cell));

@@ -33,8 +33,9 @@ pub fn start(line: &[u8]) -> Option<usize> {
         if let [b'\'' | b'"', unquoted @ ..] = rest {
             rest = unquoted;
         }
+        let first = rest.split(|byte| b" \t,;])}'\"".contains(byte)).next();
         // Accountants write −3 as (3).
-        depth > 0 && !is_value(whole) && (rest.is_empty() || is_value(rest))
+        depth > 0 && !is_value(whole) && (rest.is_empty() || first.is_some_and(is_value))
     };
     [0].into_iter().chain(name.map(|at| at + 1)).find(starts)
 }

@@ -66,6 +66,7 @@ const TEXTS: &[(&str, &str)] = &[
         "Noise [units], sigma = 3.2\n\nx\n3\n-2\n1200\n0\n",
         "line 3 for a heading: 'x'",
     ),
+    ("Run\n\"\"\nx\n3\n-2\n1200\n0\n", "line 3 for a heading"),
     ("# x\n3\n-2\n# more\n1200\n0\n", "first at line 4"),
     (",0\n0,3\n1,-2\n2,1200\n3,0\n", "only column '0'"),
     (
@@ -172,9 +173,15 @@ fn doubtful_text_is_refused_with_its_line() {
         ),
         ("1\n1e999999999\n", "line 2"),
         ("1\n\"2\n3\n", "line 2: a quote"),
+        ("1\n\"2\"3\n", "line 2: '2\"3' is not a number"),
+        ("1\n\"2\"\"3\"\n", "line 2: '2\"3' is not a number"),
+        ("1\n\"\"3\n", "line 2"),
+        ("[1, \"-\"2]", "line 1"),
         ("[1 2\n ... 3]", "line 2: '...'"),
         ("[1, 2,\n3", "line 2: the list is never closed"),
         ("[1,, 2]", "missing"),
+        ("[NaN, 1]", "line 1: 'NaN'"),
+        ("[\"n/a\", 1]", "line 1: 'n/a'"),
         ("[1, None]", "'None'"),
         ("[1, 2]\n3\n", "line 2"),
     ] {
@@ -229,6 +236,11 @@ fn npy_of_every_integer_type() {
             }
         }
     }
+    let least = npy("<f4", "(1,)", &(i128::MIN as f32).to_le_bytes());
+    assert_eq!(
+        read_with(&Reader::new(), &least[..]).unwrap().0,
+        [i128::MIN]
+    );
     let floats = SAMPLES.map(|x| (x as f64).to_le_bytes()).concat();
     reads(&Reader::new(), npy("<f8", "(2, 2)", &floats), "row by row");
     refuses(
