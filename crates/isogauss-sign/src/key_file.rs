@@ -88,11 +88,15 @@ fn from_pem(text: &[u8], half: Half, named: Option<Scheme>) -> Result<(Scheme, B
 
 /// Refuses a label that is not ours.
 fn foreign(label: &[u8], half: Half) -> String {
-    // A broken BEGIN line runs on into the key, which must not be shown.
-    let line = label.split(u8::is_ascii_control).next().unwrap_or_default();
-    let shown = line[..line.len().min(40)].escape_ascii();
+    // A broken BEGIN line runs on into the key, so only a key's whole label may be shown.
+    let capital = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'-' | b' ');
+    let whole = label.ends_with(b" KEY") && label.len() <= 48 && label.iter().all(capital);
+    let fault = match whole {
+        true => format!("'{}' is unknown", label.escape_ascii()),
+        false => "is damaged, or is not a key's".to_owned(),
+    };
     let example = half.label(Scheme::FALCON_512);
-    format!("the PEM label '{shown}' is unknown; use a key with a label such as '{example}'")
+    format!("the PEM label {fault}; use a key with a label such as '{example}'")
 }
 
 /// Decodes the text between a BEGIN line and its END line, however it is spaced.

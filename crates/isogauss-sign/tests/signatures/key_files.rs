@@ -73,7 +73,8 @@ fn damaged_pem_says_what_is_wrong() {
             (pem.replacen(&lines[2][..9], "????????!", 1), "Base64"),
             (pem.replace("END ISOGAUSS", "END OTHER"), "does not match"),
             (pem.replace("ISOGAUSS", "OPENSSH"), "label 'OPENSSH "),
-            (pem.replacen("KEY-----", "KEY", 1), "KEY' is unknown"),
+            (pem.replacen("KEY-----", "KEY", 1), "label is damaged"),
+            (pem.replacen("KEY-----\n", "", 1), "label is damaged"),
             (pem.repeat(2), "holds 2 secret keys"),
             (key.verifying_key().to_pem(), "public key; signing needs"),
         ];
