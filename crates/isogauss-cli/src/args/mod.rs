@@ -6,6 +6,7 @@ mod law;
 mod method;
 pub mod names;
 mod random;
+mod seed;
 
 pub use key::KeyArgs;
 pub use law::LawArgs;

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use isogauss::{Backend, Generator, Keystream, RandomSource, SourceError};
 use zeroize::Zeroizing;
 
+use super::seed::{Key, decimal_key};
 use super::{count, names};
 use crate::error::{Error, Result};
 use crate::files::Input;
-
-type Key = Zeroizing<[u8; 32]>;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Randomness (by default, keyed by the operating system)")]
@@ -86,26 +85,6 @@ impl RandomArgs {
             seed_file,
         })
     }
-}
-
-/// The number `text`, little-endian.
-fn decimal_key(text: &str) -> Option<Key> {
-    if !(1..=1000).contains(&text.len()) {
-        return None;
-    }
-    let mut key = Key::default();
-    for digit in text.chars() {
-        let mut carry = digit.to_digit(10)?;
-        for byte in key.iter_mut() {
-            carry += u32::from(*byte) * 10;
-            *byte = carry as u8;
-            carry >>= 8;
-        }
-        if carry != 0 {
-            return None;
-        }
-    }
-    Some(key)
 }
 
 fn read_key(input: &mut Input) -> Result<Key> {

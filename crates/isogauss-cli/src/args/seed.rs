@@ -1,0 +1,25 @@
+//! Keys written as decimal numbers.
+
+use zeroize::Zeroizing;
+
+pub type Key = Zeroizing<[u8; 32]>;
+
+/// The number `text`, little-endian.
+pub fn decimal_key(text: &str) -> Option<Key> {
+    if !(1..=1000).contains(&text.len()) {
+        return None;
+    }
+    let mut key = Key::default();
+    for digit in text.chars() {
+        let mut carry = digit.to_digit(10)?;
+        for byte in key.iter_mut() {
+            carry += u32::from(*byte) * 10;
+            *byte = carry as u8;
+            carry >>= 8;
+        }
+        if carry != 0 {
+            return None;
+        }
+    }
+    Some(key)
+}
