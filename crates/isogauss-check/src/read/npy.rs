@@ -8,6 +8,7 @@ use super::binary::{Element, Kind};
 use super::{Sink, quote};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
+const QUOTES: [char; 2] = ['\'', '"'];
 
 pub fn read(source: &mut dyn Read, sink: &mut Sink) -> Result<(), Error> {
     let damaged = || Error::invalid("the file has no valid .npy header; save it with numpy.save");
@@ -18,7 +19,7 @@ pub fn read(source: &mut dyn Read, sink: &mut Sink) -> Result<(), Error> {
             .split(',')
             .next()
             .unwrap_or_default()
-            .trim_matches(['\'', '"']);
+            .trim_matches(QUOTES);
         Error::invalid(format!(
             "the array's type is {}; save an array of integers, or text if they pass 64 bits",
             quote(name.as_bytes())
@@ -65,14 +66,23 @@ fn header(source: &mut dyn Read) -> Option<String> {
     Some(String::from_utf8_lossy(&text).into_owned())
 }
 
-/// The header from the start of `key`'s value.
+/// The header from the start of the one value of `key`.
 fn value<'a>(header: &'a str, key: &str) -> Option<&'a str> {
-    Some(header.split_once(key)?.1.split_once(':')?.1.trim_start())
+    let mut values = header.match_indices(key).filter_map(|(at, _)| {
+        let before = header[..at].strip_suffix(QUOTES)?.trim_end();
+        let after = header[at + key.len()..].strip_prefix(QUOTES)?.trim_start();
+        after
+            .strip_prefix(':')
+            .filter(|_| before.ends_with(['{', ',']))
+    });
+    let first = values.next()?.trim_start();
+    values.next().is_none().then_some(first)
 }
 
 fn element(descr: &str) -> Option<Element> {
-    let name = descr.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()?;
-    let (kind, size) = match name.trim_start_matches(['<', '>', '|', '=']).as_bytes() {
+    let name = descr.strip_prefix(QUOTES)?.split_once(QUOTES)?.0;
+    let unordered = name.strip_prefix(['<', '>', '|', '=']).unwrap_or(name);
+    let (kind, size) = match unordered.as_bytes() {
         [b'i', size @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, size),
         [b'u', size @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Unsigned, size),
         [b'f', size @ (b'4' | b'8')] => (Kind::Float, size),
@@ -90,10 +100,8 @@ fn shape(header: &str) -> Option<Vec<u64>> {
         .strip_prefix('(')?
         .split_once(')')?
         .0;
-    let axes = axes
-        .split(',')
-        .map(|axis| axis.trim().trim_end_matches('L'));
-    axes.filter(|axis| !axis.is_empty())
-        .map(|axis| axis.parse().ok())
+    // Python 2 wrote 3 as `3L`.
+    let axes = axes.trim().split_terminator(',').map(str::trim);
+    axes.map(|axis| axis.strip_suffix('L').unwrap_or(axis).parse().ok())
         .collect()
 }

@@ -263,6 +263,24 @@ fn npy_of_every_integer_type() {
 }
 
 #[test]
+fn an_npy_header_with_no_one_meaning_is_refused() {
+    let data = SAMPLES.map(|x| (x as i16).to_le_bytes()).concat();
+    for (descr, shape) in [("<i2", "(4L, )"), ("=i2", "( 1, 4)"), ("i2", "(4,)")] {
+        reads(&Reader::new(), npy(descr, shape, &data), "");
+    }
+    for (descr, shape, words) in [
+        ("<>i2", "(4,)", "type is '<>i2'"),
+        (">=i2", "(4,)", "type is '>=i2'"),
+        ("<i2', 'descr': '>i2", "(4,)", "header"),
+        ("<i2", "(4,), 'shape': (2, 2)", "header"),
+        ("<i2", "(L, 4)", "header"),
+        ("<i2", "(,, 4)", "header"),
+    ] {
+        refuses(&Reader::new(), npy(descr, shape, &data), words);
+    }
+}
+
+#[test]
 fn raw_integers_need_their_format() {
     let narrow = SAMPLES.map(|x| (x as i32).to_le_bytes()).concat();
     let wide = SAMPLES.map(|x| (x as i64).to_le_bytes()).concat();
