@@ -7,8 +7,8 @@ use isogauss_core::lane::{Secret, from_fn};
 use super::{N, Poly, Q};
 use crate::residues::{Ntt, reduce};
 
-/// The powers of 49, which has order 2n modulo q, each times 2^16.
-const ROOTS: [i16; 2 * N] = {
+/// The first n powers of 49, each times 2^16. Modulo q, 49^n is −1.
+const ROOTS: [i16; N] = {
     let (mut roots, mut power, mut i) = ([0; _], (1 << 16) % Q as i32, 0);
     while i < roots.len() {
         roots[i] = power as i16;
@@ -20,6 +20,9 @@ const ROOTS: [i16; 2 * N] = {
 /// The coefficients that the shifter moves at once.
 const LANES: usize = 16;
 const LOG_N: usize = N.ilog2() as usize;
+
+/// Working space, which holds secrets afterwards.
+pub type Room = [i16; 2 * N + 3 * N / 2];
 
 /// Sets `out` to a·b modulo q, from 0 to q − 1. Four little-endian words of `random` blind it: the
 /// turn and the scale of a, and then those of b.
@@ -45,41 +48,31 @@ pub fn product(cpu: Cpu, a: &Ntt, b: &Poly, random: &[u8; 8], out: &mut Poly) {
 }
 
 /// 49^`power`·x^−`turn`·v modulo q, between −q and q. Both exponents count modulo 2n.
-pub fn blind<'a>(
-    cpu: Cpu,
-    v: &Poly,
-    turn: u16,
-    power: u16,
-    room: &'a mut [i16; 2 * N],
-) -> &'a [i16] {
-    let both = &mut *room;
+pub fn blind<'a>(cpu: Cpu, v: &Poly, turn: u16, power: u16, room: &'a mut Room) -> &'a [i16] {
+    let (long, short) = room.split_at_mut(2 * N);
     cpu.vectorize(
         #[inline(always)]
         move || {
-            // x^n is −1.
-            let root = root(power).wrapping_mul(mask(turn, N) | 1);
+            // Both x^n and 49^n are −1.
+            let root = root(power ^ turn & N as u16);
             // In (v, −v), the window that starts at i is x^−i·v.
-            let (plus, minus) = both.split_at_mut(N);
+            let (plus, minus) = long.split_at_mut(N);
             for ((plus, minus), &x) in plus.iter_mut().zip(minus).zip(v) {
                 *plus = montgomery(x, root);
                 *minus = plus.wrapping_neg();
             }
-            slide::<256>(both, turn);
-            slide::<128>(both, turn);
-            slide::<64>(both, turn);
-            slide::<32>(both, turn);
-            slide::<16>(both, turn);
-            slide::<8>(both, turn);
-            slide::<4>(both, turn);
-            slide::<2>(both, turn);
-            slide::<1>(both, turn);
+            slide::<256, 2>(long, short, turn);
+            slide::<64, 4>(short, long, turn);
+            slide::<16, 4>(long, short, turn);
+            slide::<4, 4>(short, long, turn);
+            slide::<1, 4>(long, short, turn);
         },
     );
-    &room[..N]
+    &room[2 * N..][..N]
 }
 
 /// The transform of what [`blind`] gives, straight from that of v.
-pub fn blind_transformed(cpu: Cpu, v: &Ntt, turn: u16, power: u16, room: &mut [i16; 2 * N]) -> Ntt {
+pub fn blind_transformed(cpu: Cpu, v: &Ntt, turn: u16, power: u16, room: &mut Room) -> Ntt {
     let (factors, squares) = room.split_first_chunk_mut::<N>().expect("room for two");
     cpu.vectorize(
         #[inline(always)]
@@ -106,35 +99,33 @@ pub fn blind_transformed(cpu: Cpu, v: &Ntt, turn: u16, power: u16, room: &mut [i
     Ntt::from_values(cpu, factors)
 }
 
-/// Entry `power` of [`ROOTS`], modulo 2n, by a scan of them all.
+/// 49^`power`·2^16 modulo q, by a scan of all of [`ROOTS`].
 #[inline(always)]
 fn root(power: u16) -> i16 {
     // With a plain shift, AVX-512 code would load only the entry that it wants.
     let (mut root, top) = (0, ct::opaque_word(15) as u32);
     for (i, &entry) in ROOTS.iter().enumerate() {
-        root |= entry & (((i as u16 ^ power) & 1023).wrapping_sub(1) as i16).wrapping_shr(top);
+        root |= entry & (((i as u16 ^ power) & 511).wrapping_sub(1) as i16).wrapping_shr(top);
     }
-    root
+    root.wrapping_mul(ct::mask((power >> LOG_N & 1).into()) as i16 | 1)
 }
 
-/// One stage of a barrel shifter: moves down by `STEP`, if `turn` has that bit, all that the
-/// smaller steps can still bring into the first n places.
+/// One stage of a barrel shifter: moves down by `STEP` times a digit of `turn` in the base `BASE`.
+/// It moves all that smaller steps can still bring into the first n places.
 #[inline(always)]
-fn slide<const STEP: usize>(values: &mut [i16; 2 * N], turn: u16) {
-    let mask = mask(turn, STEP);
-    for run in 0..(N + STEP - 1).div_ceil(LANES) {
-        let at = run * LANES;
-        let far: [i16; LANES] = from_fn(|i| values[at + STEP + i]);
-        for (near, far) in values[at..][..LANES].iter_mut().zip(far) {
-            *near ^= (*near ^ far) & mask;
+fn slide<const STEP: usize, const BASE: usize>(from: &[i16], to: &mut [i16], turn: u16) {
+    let digit = usize::from(turn) >> STEP.ilog2() & (BASE - 1);
+    let is_digit = |k: usize| ct::mask(((digit ^ k) as u64).wrapping_sub(1) >> 63) as i16;
+    let masks: [i16; BASE] = from_fn(is_digit);
+    let length = (N + STEP - 1).next_multiple_of(LANES);
+    let (from, to) = (&from[..length + (BASE - 1) * STEP], &mut to[..length]);
+    for i in 0..length {
+        let mut chosen = 0;
+        for k in 0..BASE {
+            chosen |= from[i + k * STEP] & masks[k];
         }
+        to[i] = chosen;
     }
-}
-
-/// All ones if `turn` has the bit of this `weight`.
-#[inline(always)]
-fn mask(turn: u16, weight: usize) -> i16 {
-    ct::mask((turn >> weight.ilog2() & 1).into()) as i16
 }
 
 /// a·b/2^16 modulo q, between −q and q, for |b| < q.
