@@ -105,6 +105,12 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn above_or_small(self, a: Pair, b: Pair, tie: Pair) -> Pair {
+        let raised = self.increment(a, tie);
+        halves!(|raised, b| vcgtq_u8(raised, b))
+    }
+
+    #[inline(always)]
     fn select(self, mask: Pair, a: Pair, b: Pair) -> Pair {
         halves!(|mask, a, b| vbslq_u8(mask, a, b))
     }

@@ -32,6 +32,10 @@ impl Task for Contract {
             expect("top_bit", bit(simd.top_bit(va)), &|i| a[i] >> 7);
             expect("halve_up", simd.halve_up(va), &|i| a[i].div_ceil(2));
 
+            let small = simd.and(va, simd.splat(127));
+            let found = simd.lookup_ring(table[..32].try_into().unwrap(), small);
+            expect("lookup_ring", found, &|i| table[usize::from(a[i]) % 32]);
+
             for columns in [16, 32, 64, 128, 256] {
                 let index = simd.index(simd.and(va, simd.splat((columns - 1) as u8)), columns);
                 let found = simd.lookup(&table[..columns], &index);
@@ -52,14 +56,19 @@ impl Task for Contract {
                     });
                     let above = |i: usize| (a[i] > b || a[i] == b && holds(i)).into();
                     expect("above_or", bit(simd.above_or(va, vb, mask)), &above);
+                    let got = simd.above_or_small(small, simd.splat(b & 127), mask);
+                    let above = |i: usize| ((a[i] & 127) + u8::from(holds(i)) > b & 127).into();
+                    expect("above_or_small", bit(got), &above);
                 }
 
                 let before: [i16; 64] = from_fn(|i| (i * 1237) as i16);
-                let mut sums = before;
+                let (mut sums, mut small_sums) = (before, before);
                 simd.scale_add(&mut sums, 23, va, mask);
+                simd.scale_add_small(&mut small_sums, 23, small, mask);
                 for i in 0..S::LANES {
-                    let term = i16::from(a[i]) * if holds(i) { -1 } else { 1 };
-                    assert_eq!(sums[i], before[i].wrapping_mul(23).wrapping_add(term));
+                    let sign = if holds(i) { -1 } else { 1 };
+                    let sum = |x: u8| before[i].wrapping_mul(23).wrapping_add(sign * i16::from(x));
+                    assert_eq!((sums[i], small_sums[i]), (sum(a[i]), sum(a[i] & 127)));
                 }
             }
         }
