@@ -4,7 +4,7 @@
 //! As in Espresso, each product is expanded until it is prime, and redundant ones are dropped.
 //! Products then share their common prefixes, across outputs too, as a compiler would arrange.
 
-use isogauss::internal::circuit::{Circuit, Netlist, Signal, Tree};
+use isogauss_circuit::{Circuit, Netlist, Signal, Tree};
 
 use crate::Result;
 

@@ -155,6 +155,7 @@ laws! {
     narrowest: "0.01", "0", 8;
     most_precise: "2", "5", 256;
     middling: "6.108", "0", 128;
+    down_to_minus_128: "9.5", "1/2", 128;
     wide: "11", "0", 128;
     widest: "18", "0", 128;
 }

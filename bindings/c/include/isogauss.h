@@ -17,7 +17,11 @@
 #include <stdint.h>
 
 // The outcome of a call. Later releases may add failures.
-typedef enum isogauss_status {
+enum isogauss_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
   // Success.
   ISOGAUSS_STATUS_OK = 0,
   // A required pointer is null or misaligned.
@@ -34,7 +38,14 @@ typedef enum isogauss_status {
   ISOGAUSS_STATUS_BAD_SIGNATURE = 6,
   // A fault in the library.
   ISOGAUSS_STATUS_INTERNAL = 7,
-} isogauss_status;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum isogauss_status isogauss_status;
+#else
+typedef int32_t isogauss_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // A discrete Gaussian with its tables and their certificate. It holds no secret.
 typedef struct isogauss_gaussian isogauss_gaussian;
@@ -80,250 +91,250 @@ const char *isogauss_version(void);
 // Builds a law from `options`, such as "sigma=3.2" or "variance=10, center=1/2, precision=64".
 // Exactly one of sigma, variance and s is required, and numbers are read exactly. The other
 // options are method, max_table_bytes, rectangles, factor, masked_scan, rounds and backend.
-enum isogauss_status isogauss_gaussian_new(const char *options, struct isogauss_gaussian **out);
+isogauss_status isogauss_gaussian_new(const char *options, struct isogauss_gaussian **out);
 
 // Frees a law. Null is ignored.
 void isogauss_gaussian_free(struct isogauss_gaussian *gaussian);
 
 // Writes the certificate as a report for people.
-enum isogauss_status isogauss_gaussian_certificate(const struct isogauss_gaussian *gaussian,
+isogauss_status isogauss_gaussian_certificate(const struct isogauss_gaussian *gaussian,
+                                              char *buffer,
+                                              size_t capacity,
+                                              size_t *length);
+
+// Writes the certificate as one JSON object.
+isogauss_status isogauss_gaussian_certificate_json(const struct isogauss_gaussian *gaussian,
                                                    char *buffer,
                                                    size_t capacity,
                                                    size_t *length);
 
-// Writes the certificate as one JSON object.
-enum isogauss_status isogauss_gaussian_certificate_json(const struct isogauss_gaussian *gaussian,
-                                                        char *buffer,
-                                                        size_t capacity,
-                                                        size_t *length);
-
 // Stores a bound on log2 of one sample's statistical distance from the ideal law.
-enum isogauss_status isogauss_gaussian_log2_statistical_distance(const struct isogauss_gaussian *gaussian,
-                                                                 double *out);
+isogauss_status isogauss_gaussian_log2_statistical_distance(const struct isogauss_gaussian *gaussian,
+                                                            double *out);
 
 // Builds the tables for widths from `sigma_min` to `sigma_max`, which lie between 1.2 and 2^30
 // and within a factor of 16. `options` may be "", or give precision and backend.
-enum isogauss_status isogauss_per_call_gaussian_new(double sigma_min,
-                                                    double sigma_max,
-                                                    const char *options,
-                                                    struct isogauss_per_call_gaussian **out);
+isogauss_status isogauss_per_call_gaussian_new(double sigma_min,
+                                               double sigma_max,
+                                               const char *options,
+                                               struct isogauss_per_call_gaussian **out);
 
 // Frees the tables. Null is ignored.
 void isogauss_per_call_gaussian_free(struct isogauss_per_call_gaussian *gaussian);
 
 // Writes the certificate as a report for people.
-enum isogauss_status isogauss_per_call_gaussian_certificate(const struct isogauss_per_call_gaussian *gaussian,
+isogauss_status isogauss_per_call_gaussian_certificate(const struct isogauss_per_call_gaussian *gaussian,
+                                                       char *buffer,
+                                                       size_t capacity,
+                                                       size_t *length);
+
+// Writes the certificate as one JSON object.
+isogauss_status isogauss_per_call_gaussian_certificate_json(const struct isogauss_per_call_gaussian *gaussian,
                                                             char *buffer,
                                                             size_t capacity,
                                                             size_t *length);
 
-// Writes the certificate as one JSON object.
-enum isogauss_status isogauss_per_call_gaussian_certificate_json(const struct isogauss_per_call_gaussian *gaussian,
-                                                                 char *buffer,
-                                                                 size_t capacity,
-                                                                 size_t *length);
-
 // Makes a sampler keyed by the operating system. After `fork`, the child drops what was buffered
 // and takes a new key.
-enum isogauss_status isogauss_per_call_sampler_new(const struct isogauss_per_call_gaussian *gaussian,
-                                                   struct isogauss_per_call_sampler **out);
+isogauss_status isogauss_per_call_sampler_new(const struct isogauss_per_call_gaussian *gaussian,
+                                              struct isogauss_per_call_sampler **out);
 
 // Makes a sampler on stream number `stream` of a 32-byte `seed`. `rng` is "aes256", "chacha20" or
 // "shake256". The seed fixes the samples, so a forked child repeats its parent.
-enum isogauss_status isogauss_per_call_sampler_new_seeded(const struct isogauss_per_call_gaussian *gaussian,
-                                                          const char *rng,
-                                                          const uint8_t *seed,
-                                                          size_t seed_length,
-                                                          uint64_t stream,
-                                                          struct isogauss_per_call_sampler **out);
+isogauss_status isogauss_per_call_sampler_new_seeded(const struct isogauss_per_call_gaussian *gaussian,
+                                                     const char *rng,
+                                                     const uint8_t *seed,
+                                                     size_t seed_length,
+                                                     uint64_t stream,
+                                                     struct isogauss_per_call_sampler **out);
 
 // Makes a sampler on the caller's own generator. After `fork`, the child drops what was buffered;
 // the generator must then give it bytes of its own.
-enum isogauss_status isogauss_per_call_sampler_new_callback(const struct isogauss_per_call_gaussian *gaussian,
-                                                            isogauss_random_fn random,
-                                                            void *context,
-                                                            struct isogauss_per_call_sampler **out);
+isogauss_status isogauss_per_call_sampler_new_callback(const struct isogauss_per_call_gaussian *gaussian,
+                                                       isogauss_random_fn random,
+                                                       void *context,
+                                                       struct isogauss_per_call_sampler **out);
 
 // Wipes and frees a sampler. Null is ignored.
 void isogauss_per_call_sampler_free(struct isogauss_per_call_sampler *sampler);
 
 // Stores one sample. The centre must be finite and below 2^62, and the width within the range.
-enum isogauss_status isogauss_per_call_sampler_sample(struct isogauss_per_call_sampler *sampler,
-                                                      double center,
-                                                      double sigma,
-                                                      int64_t *out);
+isogauss_status isogauss_per_call_sampler_sample(struct isogauss_per_call_sampler *sampler,
+                                                 double center,
+                                                 double sigma,
+                                                 int64_t *out);
 
 // Writes `count` samples. Each of `center_count` and `sigma_count` is `count`, or 1 for a value
 // that serves for all. A bad argument is refused before any output.
-enum isogauss_status isogauss_per_call_sampler_fill(struct isogauss_per_call_sampler *sampler,
-                                                    int64_t *out,
-                                                    size_t count,
-                                                    const double *centers,
-                                                    size_t center_count,
-                                                    const double *sigmas,
-                                                    size_t sigma_count);
+isogauss_status isogauss_per_call_sampler_fill(struct isogauss_per_call_sampler *sampler,
+                                               int64_t *out,
+                                               size_t count,
+                                               const double *centers,
+                                               size_t center_count,
+                                               const double *sigmas,
+                                               size_t sigma_count);
 
 // Makes a sampler keyed by the operating system. After `fork`, the child drops what was buffered
 // and takes a new key.
-enum isogauss_status isogauss_sampler_new(const struct isogauss_gaussian *gaussian,
-                                          struct isogauss_sampler **out);
+isogauss_status isogauss_sampler_new(const struct isogauss_gaussian *gaussian,
+                                     struct isogauss_sampler **out);
 
 // Makes a sampler on stream number `stream` of a 32-byte `seed`. `rng` is "aes256", "chacha20" or
 // "shake256". The seed fixes the samples, so a forked child repeats its parent.
-enum isogauss_status isogauss_sampler_new_seeded(const struct isogauss_gaussian *gaussian,
-                                                 const char *rng,
-                                                 const uint8_t *seed,
-                                                 size_t seed_length,
-                                                 uint64_t stream,
-                                                 struct isogauss_sampler **out);
+isogauss_status isogauss_sampler_new_seeded(const struct isogauss_gaussian *gaussian,
+                                            const char *rng,
+                                            const uint8_t *seed,
+                                            size_t seed_length,
+                                            uint64_t stream,
+                                            struct isogauss_sampler **out);
 
 // Makes a sampler on the caller's own generator. After `fork`, the child drops what was buffered;
 // the generator must then give it bytes of its own.
-enum isogauss_status isogauss_sampler_new_callback(const struct isogauss_gaussian *gaussian,
-                                                   isogauss_random_fn random,
-                                                   void *context,
-                                                   struct isogauss_sampler **out);
+isogauss_status isogauss_sampler_new_callback(const struct isogauss_gaussian *gaussian,
+                                              isogauss_random_fn random,
+                                              void *context,
+                                              struct isogauss_sampler **out);
 
 // Wipes and frees a sampler. Null is ignored.
 void isogauss_sampler_free(struct isogauss_sampler *sampler);
 
 // Writes the next `count` samples. A type that cannot hold the law's whole support is refused,
 // before any output.
-enum isogauss_status isogauss_sampler_fill_i8(struct isogauss_sampler *sampler,
-                                              int8_t *out,
-                                              size_t count);
+isogauss_status isogauss_sampler_fill_i8(struct isogauss_sampler *sampler,
+                                         int8_t *out,
+                                         size_t count);
 
 // The same for 16 bits.
-enum isogauss_status isogauss_sampler_fill_i16(struct isogauss_sampler *sampler,
-                                               int16_t *out,
-                                               size_t count);
+isogauss_status isogauss_sampler_fill_i16(struct isogauss_sampler *sampler,
+                                          int16_t *out,
+                                          size_t count);
 
 // The same for 32 bits.
-enum isogauss_status isogauss_sampler_fill_i32(struct isogauss_sampler *sampler,
-                                               int32_t *out,
-                                               size_t count);
+isogauss_status isogauss_sampler_fill_i32(struct isogauss_sampler *sampler,
+                                          int32_t *out,
+                                          size_t count);
 
 // The same for 64 bits.
-enum isogauss_status isogauss_sampler_fill_i64(struct isogauss_sampler *sampler,
-                                               int64_t *out,
-                                               size_t count);
+isogauss_status isogauss_sampler_fill_i64(struct isogauss_sampler *sampler,
+                                          int64_t *out,
+                                          size_t count);
 
 // The same for 128 bits, which hold any law.
-enum isogauss_status isogauss_sampler_fill_i128(struct isogauss_sampler *sampler,
-                                                struct isogauss_int128 *out,
-                                                size_t count);
+isogauss_status isogauss_sampler_fill_i128(struct isogauss_sampler *sampler,
+                                           struct isogauss_int128 *out,
+                                           size_t count);
 
 // Writes the next `count` samples, reduced into [0, `modulus`) in constant time.
-enum isogauss_status isogauss_sampler_fill_modulo(struct isogauss_sampler *sampler,
-                                                  uint64_t *out,
-                                                  size_t count,
-                                                  uint64_t modulus);
+isogauss_status isogauss_sampler_fill_modulo(struct isogauss_sampler *sampler,
+                                             uint64_t *out,
+                                             size_t count,
+                                             uint64_t modulus);
 
 // Changes the factor of a "ziggurat-vartime" sampler. Its stream stays as it is.
-enum isogauss_status isogauss_sampler_set_factor(struct isogauss_sampler *sampler, uint32_t factor);
+isogauss_status isogauss_sampler_set_factor(struct isogauss_sampler *sampler, uint32_t factor);
 
 // Makes a key of `scheme`, such as "falcon-512". If `random` is null, the system gives the bytes.
-enum isogauss_status isogauss_signing_key_generate(const char *scheme,
-                                                   isogauss_random_fn random,
-                                                   void *context,
-                                                   struct isogauss_signing_key **out);
+isogauss_status isogauss_signing_key_generate(const char *scheme,
+                                              isogauss_random_fn random,
+                                              void *context,
+                                              struct isogauss_signing_key **out);
 
 // Reads and checks a raw secret key of `scheme`.
-enum isogauss_status isogauss_signing_key_from_bytes(const char *scheme,
-                                                     const uint8_t *bytes,
-                                                     size_t length,
-                                                     struct isogauss_signing_key **out);
+isogauss_status isogauss_signing_key_from_bytes(const char *scheme,
+                                                const uint8_t *bytes,
+                                                size_t length,
+                                                struct isogauss_signing_key **out);
 
 // Reads and checks a secret key in PEM, whose label gives the scheme. The text needs no final zero.
-enum isogauss_status isogauss_signing_key_from_pem(const char *pem,
-                                                   size_t length,
-                                                   struct isogauss_signing_key **out);
+isogauss_status isogauss_signing_key_from_pem(const char *pem,
+                                              size_t length,
+                                              struct isogauss_signing_key **out);
 
 // Writes the name of the secret key's scheme.
-enum isogauss_status isogauss_signing_key_scheme(const struct isogauss_signing_key *key,
-                                                 char *buffer,
-                                                 size_t capacity,
-                                                 size_t *length);
+isogauss_status isogauss_signing_key_scheme(const struct isogauss_signing_key *key,
+                                            char *buffer,
+                                            size_t capacity,
+                                            size_t *length);
 
 // Writes the raw secret key.
-enum isogauss_status isogauss_signing_key_to_bytes(const struct isogauss_signing_key *key,
-                                                   uint8_t *buffer,
-                                                   size_t capacity,
-                                                   size_t *length);
+isogauss_status isogauss_signing_key_to_bytes(const struct isogauss_signing_key *key,
+                                              uint8_t *buffer,
+                                              size_t capacity,
+                                              size_t *length);
 
 // Writes the secret key as PEM.
-enum isogauss_status isogauss_signing_key_to_pem(const struct isogauss_signing_key *key,
-                                                 char *buffer,
-                                                 size_t capacity,
-                                                 size_t *length);
+isogauss_status isogauss_signing_key_to_pem(const struct isogauss_signing_key *key,
+                                            char *buffer,
+                                            size_t capacity,
+                                            size_t *length);
 
 // Frees a secret key. Null is ignored.
 void isogauss_signing_key_free(struct isogauss_signing_key *key);
 
 // Reads and checks a raw public key of `scheme`.
-enum isogauss_status isogauss_verifying_key_from_bytes(const char *scheme,
-                                                       const uint8_t *bytes,
-                                                       size_t length,
-                                                       struct isogauss_verifying_key **out);
+isogauss_status isogauss_verifying_key_from_bytes(const char *scheme,
+                                                  const uint8_t *bytes,
+                                                  size_t length,
+                                                  struct isogauss_verifying_key **out);
 
 // Reads and checks a public key in PEM, whose label gives the scheme. The text needs no final zero.
-enum isogauss_status isogauss_verifying_key_from_pem(const char *pem,
-                                                     size_t length,
-                                                     struct isogauss_verifying_key **out);
+isogauss_status isogauss_verifying_key_from_pem(const char *pem,
+                                                size_t length,
+                                                struct isogauss_verifying_key **out);
 
 // Writes the name of the public key's scheme.
-enum isogauss_status isogauss_verifying_key_scheme(const struct isogauss_verifying_key *key,
-                                                   char *buffer,
-                                                   size_t capacity,
-                                                   size_t *length);
+isogauss_status isogauss_verifying_key_scheme(const struct isogauss_verifying_key *key,
+                                              char *buffer,
+                                              size_t capacity,
+                                              size_t *length);
 
 // Writes the raw public key.
-enum isogauss_status isogauss_verifying_key_to_bytes(const struct isogauss_verifying_key *key,
-                                                     uint8_t *buffer,
-                                                     size_t capacity,
-                                                     size_t *length);
+isogauss_status isogauss_verifying_key_to_bytes(const struct isogauss_verifying_key *key,
+                                                uint8_t *buffer,
+                                                size_t capacity,
+                                                size_t *length);
 
 // Writes the public key as PEM.
-enum isogauss_status isogauss_verifying_key_to_pem(const struct isogauss_verifying_key *key,
-                                                   char *buffer,
-                                                   size_t capacity,
-                                                   size_t *length);
+isogauss_status isogauss_verifying_key_to_pem(const struct isogauss_verifying_key *key,
+                                              char *buffer,
+                                              size_t capacity,
+                                              size_t *length);
 
 // Frees a public key. Null is ignored.
 void isogauss_verifying_key_free(struct isogauss_verifying_key *key);
 
 // Makes the public half of a pair.
-enum isogauss_status isogauss_signing_key_verifying_key(const struct isogauss_signing_key *key,
-                                                        struct isogauss_verifying_key **out);
+isogauss_status isogauss_signing_key_verifying_key(const struct isogauss_signing_key *key,
+                                                   struct isogauss_verifying_key **out);
 
 // Makes a handle of a BLZZRD key that signs with its countermeasures on. `rounds` is 0 for masks
 // drawn as X + kY, or the number of shuffled draws to add, from 2 to 16.
-enum isogauss_status isogauss_signing_key_with_blinding(const struct isogauss_signing_key *key,
-                                                        uint32_t rounds,
-                                                        struct isogauss_signing_key **out);
+isogauss_status isogauss_signing_key_with_blinding(const struct isogauss_signing_key *key,
+                                                   uint32_t rounds,
+                                                   struct isogauss_signing_key **out);
 
 // Stores the capacity that holds any signature of this key.
-enum isogauss_status isogauss_signing_key_max_signature_bytes(const struct isogauss_signing_key *key,
-                                                              size_t *out);
+isogauss_status isogauss_signing_key_max_signature_bytes(const struct isogauss_signing_key *key,
+                                                         size_t *out);
 
 // Signs a message. If `random` is null, the system gives the bytes; otherwise they must be secret
 // and never used before. A capacity that cannot hold every signature of the key is refused.
-enum isogauss_status isogauss_sign(const struct isogauss_signing_key *key,
-                                   const uint8_t *message,
-                                   size_t message_length,
-                                   isogauss_random_fn random,
-                                   void *context,
-                                   uint8_t *buffer,
-                                   size_t capacity,
-                                   size_t *length);
+isogauss_status isogauss_sign(const struct isogauss_signing_key *key,
+                              const uint8_t *message,
+                              size_t message_length,
+                              isogauss_random_fn random,
+                              void *context,
+                              uint8_t *buffer,
+                              size_t capacity,
+                              size_t *length);
 
 // Returns ISOGAUSS_STATUS_OK if the signature is this key's for the message, and
 // ISOGAUSS_STATUS_BAD_SIGNATURE if it is not. Treat every other status as a refusal too.
-enum isogauss_status isogauss_verify(const struct isogauss_verifying_key *key,
-                                     const uint8_t *message,
-                                     size_t message_length,
-                                     const uint8_t *signature,
-                                     size_t signature_length);
+isogauss_status isogauss_verify(const struct isogauss_verifying_key *key,
+                                const uint8_t *message,
+                                size_t message_length,
+                                const uint8_t *signature,
+                                size_t signature_length);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use isogauss::{Error, ErrorKind};
 
 /// The outcome of a call. Later releases may add failures.
-#[repr(C)]
+#[repr(i32)]
 #[derive(Clone, Copy)]
 pub enum Status {
     /// Success.

@@ -43,3 +43,7 @@ __all__ = [
     "VerifyingKey",
     "check",
 ]
+
+# A pickle names its class's module, and only this one is sure to last.
+for _class in (Codec, DiscreteGaussian, PerCallGaussian, VerifyingKey):
+    _class.__module__ = __name__

@@ -136,7 +136,7 @@ class DiscreteGaussian(_Draws):
         return self._native.sampler(*_arguments.source(None, 0, "aes256"))
 
     def sampler(
-        self, seed: Seed = None, stream: SupportsIndex = 0, rng: str = "aes256"
+        self, seed: Seed = None, *, stream: SupportsIndex = 0, rng: str = "aes256"
     ) -> "Sampler":
         """A sampler with a keystream of its own: "aes256", "chacha20" or "shake256".
 
@@ -146,14 +146,14 @@ class DiscreteGaussian(_Draws):
         return Sampler(self._native, self._native.sampler(*_arguments.source(seed, stream, rng)))
 
     def generate(
-        self, lang: str, name: str = "gaussian", folder: str | os.PathLike[str] | None = None
+        self, lang: str, name: str = "gaussian", *, output: str | os.PathLike[str] | None = None
     ) -> dict[str, str]:
         """A standalone sampler in "c", "rust" or "verilog", as each file's name and text.
 
-        With `folder`, all the files are written there, or none. C and Rust give this law's samples
-        from the same random bytes. For Verilog, "auto" chooses among the methods that it has.
+        With a folder as `output`, all the files are written there, or none. C and Rust give this
+        law's samples from the same random bytes. For Verilog, "auto" chooses among its methods.
         """
-        path = None if folder is None else os.fspath(folder)
+        path = None if output is None else os.fspath(output)
         return dict(_native.generate(self._options, lang, name, path))
 
     @property

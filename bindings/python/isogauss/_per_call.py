@@ -103,7 +103,7 @@ class PerCallGaussian(_Draws):
         return PerCallCertificate(self._native)
 
     def sampler(
-        self, seed: Seed = None, stream: SupportsIndex = 0, rng: str = "aes256"
+        self, seed: Seed = None, *, stream: SupportsIndex = 0, rng: str = "aes256"
     ) -> "PerCallSampler":
         """A sampler with a keystream of its own, as from `DiscreteGaussian.sampler`."""
         return PerCallSampler(self._native.sampler(*_arguments.source(seed, stream, rng)))

@@ -98,21 +98,13 @@ def test_everything_public_is_documented():
         assert all(map(inspect.getdoc, [item, *members])), item
 
 
-def test_every_public_item_has_a_docstring():
-    def undocumented(item):
-        members = {name: getattr(item, name) for name in dir(item) if not name.startswith("_")}
-        own = members if isinstance(item, type) and not issubclass(item, Exception) else {}
-        return [name for name, it in {item.__name__: item, **own}.items() if not it.__doc__]
-
-    class Planted:
-        """Documented."""
-
-        def bare(self):
-            pass
-
-    assert undocumented(Planted) == ["bare"]
-    items = [getattr(isogauss, name) for name in isogauss.__all__]
-    assert [name for item in filter(callable, items) for name in undocumented(item)] == []
+def test_pickles_name_only_what_is_public():
+    key = isogauss.SigningKey.generate("falcon-512").verifying_key()
+    laws = [DiscreteGaussian(sigma=3), isogauss.PerCallGaussian(2, 3), isogauss.Codec(sigma=3)]
+    for item in [*laws, key]:
+        stored = pickle.dumps(item, protocol=0)
+        assert b"cisogauss\n" in stored and b"isogauss._" not in stored
+        assert type(pickle.loads(stored)) is type(item)
 
 
 def test_a_per_call_law_tells_its_arguments():

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use isogauss::{Error, Law};
+use isogauss::internal::{widen, wrapped};
+use isogauss::{Error, Law, Sample};
 
 use crate::Report;
 use crate::tally::Tally;
@@ -35,7 +36,7 @@ impl CheckerBuilder {
     }
 
     /// A checker with no samples yet. It is an error if a setting is out of range.
-    pub fn build(self) -> Result<Checker, Error> {
+    pub fn build(&self) -> Result<Checker, Error> {
         if let Some(q) = self.modulus.filter(|q| !(2..=1 << 127).contains(q)) {
             return Err(Error::invalid(format!(
                 "modulus {q} is out of range; give one from 2 to 2^127"
@@ -48,7 +49,7 @@ impl CheckerBuilder {
             )));
         }
         Ok(Checker {
-            settings: self,
+            settings: self.clone(),
             head: Vec::new(),
             tally: None,
         })
@@ -75,9 +76,18 @@ impl Checker {
 
     /// Takes more samples, in the order drawn. How they are split into calls changes nothing.
     ///
-    /// With a modulus, a value that is no residue is an error, and none of the slice is taken.
-    pub fn push<T: Copy + Into<i128>>(&mut self, samples: &[T]) -> Result<(), Error> {
-        let mut samples = samples.iter().map(|&sample| sample.into());
+    /// # Errors
+    ///
+    /// If a value is a `u128` of 2^127 or more or, with a modulus, is no residue. None of the slice
+    /// is then taken.
+    pub fn push<T: Sample>(&mut self, samples: &[T]) -> Result<(), Error> {
+        let mut samples = samples.iter().copied().map(widen);
+        if let Some(at) = samples.clone().position(wrapped::<T>) {
+            return Err(Error::invalid(format!(
+                "sample {} is too large: it must fit in 128 signed bits",
+                self.count() + at as u64 + 1
+            )));
+        }
         if let Some(q) = self.settings.modulus {
             let residues = -((q / 2) as i128)..=(q - 1) as i128;
             if let Some((at, value)) = (1..)

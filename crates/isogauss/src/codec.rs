@@ -9,7 +9,7 @@ use isogauss_core::fold::Fold;
 
 use crate::exact::{Bell, Real};
 use crate::method::arithmetic::splits;
-use crate::sample::{check, holds, widen, wrap};
+use crate::sample::{check, widen, wrap, wrapped};
 use crate::{Error, Law, Sample};
 
 /// Frequencies are probabilities to this many bits, plus one.
@@ -104,7 +104,7 @@ impl Codec {
         let (tree, origin) = (Tree::new(&self.splits), self.law.origin());
         let mut most_bits = 0u64;
         for (index, value) in values.iter().copied().map(widen).enumerate() {
-            if !holds::<T>(&(value..=value)) {
+            if wrapped::<T>(value) {
                 let message = format!("value {index} is too large: it must fit in 128 signed bits");
                 return Err(Error::invalid(message));
             }

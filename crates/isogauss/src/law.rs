@@ -18,8 +18,10 @@ use crate::exact::{Bell, Exact, Real};
 pub trait Number: sealed::Spell {}
 
 mod sealed {
+    /// Nothing here takes `self`, so that a `Number` bound brings no method into a caller's scope.
+    #[doc(hidden)]
     pub trait Spell {
-        fn spell(&self) -> String;
+        fn isogauss_spell(value: &Self) -> String;
     }
 }
 
@@ -27,8 +29,7 @@ macro_rules! numbers {
     ($($type:ty),* => |$value:ident| $text:expr) => {$(
         impl Number for $type {}
         impl sealed::Spell for $type {
-            fn spell(&self) -> String {
-                let $value = self;
+            fn isogauss_spell($value: &Self) -> String {
                 $text
             }
         }
@@ -41,13 +42,13 @@ numbers!(f32, f64 => |x| if x.fract() == 0.0 { format!("{x:.0}") } else { format
 
 impl<T: Number + ?Sized> Number for &T {}
 impl<T: Number + ?Sized> sealed::Spell for &T {
-    fn spell(&self) -> String {
-        (**self).spell()
+    fn isogauss_spell(value: &Self) -> String {
+        T::isogauss_spell(value)
     }
 }
 
 pub(crate) fn spell(number: impl Number) -> String {
-    number.spell()
+    sealed::Spell::isogauss_spell(&number)
 }
 
 /// The three ways to give a width.

@@ -65,11 +65,10 @@ pub use sampler::Sampler;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::builder::{detect, lacking};
-    pub use isogauss_circuit as circuit;
-
     pub use crate::error::{Advice, Mend};
     pub use crate::exact::*;
     pub use crate::method::*;
     pub use crate::per_call::half_gaussian;
     pub use crate::report::{line, power};
+    pub use crate::sample::{widen, wrapped};
 }

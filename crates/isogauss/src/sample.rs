@@ -51,8 +51,14 @@ pub(crate) fn wrap<T: Sample>(value: i128) -> T {
 
 /// The value, wrapped if it is a `u128` of 2^127 or more.
 #[inline(always)]
-pub(crate) fn widen<T: Sample>(value: T) -> i128 {
+pub fn widen<T: Sample>(value: T) -> i128 {
     T::isogauss_widen(value)
+}
+
+/// Whether [`widen`] gave `value` by wrapping.
+#[inline(always)]
+pub fn wrapped<T: Sample>(value: i128) -> bool {
+    T::LEAST == 0 && value < 0
 }
 
 #[inline]

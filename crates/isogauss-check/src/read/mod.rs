@@ -200,7 +200,10 @@ fn no_samples() -> Error {
 }
 
 fn unreadable(error: io::Error) -> Error {
-    Error::invalid(format!("cannot read the samples: {error}"))
+    Error::new(
+        isogauss::ErrorKind::Io(error.kind()),
+        format!("cannot read the samples: {error}"),
+    )
 }
 
 fn at_line(line: u64, message: impl std::fmt::Display) -> Error {

@@ -128,3 +128,14 @@ fn extreme_laws_and_samples_give_whole_reports() {
         }
     }
 }
+
+#[test]
+fn unsigned_samples_count_unless_they_pass_128_signed_bits() {
+    let mut checker = Checker::builder(&law("3", "0").law().unwrap())
+        .build()
+        .unwrap();
+    checker.push(&[1, u128::MAX >> 1]).unwrap();
+    let error = checker.push(&[0, 1u128 << 127]).unwrap_err();
+    assert!(error.to_string().starts_with("sample 4 is too large"));
+    assert_eq!(checker.count(), 2);
+}

@@ -32,15 +32,21 @@ impl Task for Contract {
             expect("top_bit", bit(simd.top_bit(va)), &|i| a[i] >> 7);
             expect("halve_up", simd.halve_up(va), &|i| a[i].div_ceil(2));
 
-            let small = simd.and(va, simd.splat(127));
-            let found = simd.lookup_ring(table[..32].try_into().unwrap(), small);
-            expect("lookup_ring", found, &|i| table[usize::from(a[i]) % 32]);
-
             for columns in [16, 32, 64, 128, 256] {
                 let index = simd.index(simd.and(va, simd.splat((columns - 1) as u8)), columns);
                 let found = simd.lookup(&table[..columns], &index);
                 expect("lookup", found, &|i| table[usize::from(a[i]) % columns]);
+                if columns > 16 {
+                    let lower = |i: usize| usize::from(a[i]) % columns < columns / 2;
+                    let kept = simd.load(&from_fn::<u8, 64>(|i| 255 * u8::from(lower(i))));
+                    let found = simd.and(simd.lookup(&table[..columns / 2], &index), kept);
+                    let half = |i: usize| table[usize::from(a[i]) % columns] * u8::from(lower(i));
+                    expect("lookup in a half", found, &half);
+                }
             }
+            let small = simd.and(va, simd.splat(127));
+            let found = simd.lookup_ring(table.first_chunk().unwrap(), small);
+            expect("lookup_ring", found, &|i| table[usize::from(a[i]) % 32]);
 
             for parity in 0..2 {
                 let holds = |i: usize| i % 2 == parity;
@@ -56,19 +62,29 @@ impl Task for Contract {
                     });
                     let above = |i: usize| (a[i] > b || a[i] == b && holds(i)).into();
                     expect("above_or", bit(simd.above_or(va, vb, mask)), &above);
-                    let got = simd.above_or_small(small, simd.splat(b & 127), mask);
-                    let above = |i: usize| ((a[i] & 127) + u8::from(holds(i)) > b & 127).into();
-                    expect("above_or_small", bit(got), &above);
+                    let (b, vb) = (b & 127, simd.splat(b & 127));
+                    let above = |i: usize| (a[i] & 127 > b || a[i] & 127 == b && holds(i)).into();
+                    expect(
+                        "above_or_small",
+                        bit(simd.above_or_small(small, vb, mask)),
+                        &above,
+                    );
                 }
 
                 let before: [i16; 64] = from_fn(|i| (i * 1237) as i16);
-                let (mut sums, mut small_sums) = (before, before);
+                let mut sums = before;
                 simd.scale_add(&mut sums, 23, va, mask);
-                simd.scale_add_small(&mut small_sums, 23, small, mask);
                 for i in 0..S::LANES {
-                    let sign = if holds(i) { -1 } else { 1 };
-                    let sum = |x: u8| before[i].wrapping_mul(23).wrapping_add(sign * i16::from(x));
-                    assert_eq!((sums[i], small_sums[i]), (sum(a[i]), sum(a[i] & 127)));
+                    let term = i16::from(a[i]) * if holds(i) { -1 } else { 1 };
+                    assert_eq!(sums[i], before[i].wrapping_mul(23).wrapping_add(term));
+                }
+
+                // Terms from −128 to −1, and from 0 to 127.
+                let mut sums = before;
+                simd.scale_add_small(&mut sums, 23, simd.increment(small, mask), mask);
+                for i in 0..S::LANES {
+                    let term = i16::from(a[i] & 127) ^ -i16::from(holds(i));
+                    assert_eq!(sums[i], before[i].wrapping_mul(23).wrapping_add(term));
                 }
             }
         }

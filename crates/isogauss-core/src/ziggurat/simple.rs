@@ -20,8 +20,19 @@ impl<const N: usize> Table<'_, N> {
         cpu: Cpu,
         source: &mut R,
     ) -> Result<i32, SourceError> {
+        self.simple_after(0, cpu, source)
+    }
+
+    /// [`Self::simple`], when the last `failures` trials have failed.
+    #[inline(always)]
+    fn simple_after<R: RandomSource + ?Sized>(
+        &self,
+        failures: usize,
+        cpu: Cpu,
+        source: &mut R,
+    ) -> Result<i32, SourceError> {
         let mut words = [[0; 8]; N];
-        for _ in 0..MAX_TRIALS {
+        for _ in failures..MAX_TRIALS {
             source.fill_bytes(words.as_flattened_mut())?;
             let (offset, accepted) =
                 self.full_trial(cpu, u64::from_le_bytes(words[0]), &words[1..]);
@@ -56,13 +67,13 @@ impl<const N: usize> Table<'_, N> {
                 out[done] = offset;
                 done += usize::from(accepted);
                 failures = if accepted { 0 } else { failures + 1 };
-            }
-            if failures >= MAX_TRIALS {
-                return Err(SourceError::Failed);
+                if failures == MAX_TRIALS {
+                    return Err(SourceError::Failed);
+                }
             }
         }
         for out in &mut out[done..] {
-            *out = self.simple(cpu, source)?;
+            *out = self.simple_after(core::mem::take(&mut failures), cpu, source)?;
         }
         Ok(())
     }

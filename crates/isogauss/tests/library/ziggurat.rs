@@ -310,3 +310,23 @@ fn knots_over_the_budget_are_refused_with_their_size() {
             .contains(&format!("needs {bytes} table bytes at factor 8"))
     );
 }
+
+#[test]
+fn the_simple_form_gives_up_after_exactly_8192_trials_wherever_they_start() {
+    let gaussian = sigma(215).method(Method::ZigguratSimple).build().unwrap();
+    // Both trials are at the foot of column zero, which counts only with the negative sign.
+    let (fails, mut passes) = ([0u8; 24], [0u8; 24]);
+    passes[4] = 1;
+    for before in [0, 1, 30, 31] {
+        for failures in [8191, 8192] {
+            let bytes = [
+                passes.repeat(before),
+                fails.repeat(failures),
+                passes.repeat(32),
+            ]
+            .concat();
+            let drawn = gaussian.sampler(&bytes[..]).sample::<i32>();
+            assert_eq!(drawn.is_ok(), failures < 8192, "{before}, {failures}");
+        }
+    }
+}
