@@ -103,8 +103,10 @@ impl Rows for super::Avx2 {
         // SAFETY: the token proves AVX2.
         unsafe {
             let swap = _mm256_cmpgt_epi32(_mm256_and_si256(a, _mm256_set1_epi32(key)), b);
-            let change = _mm256_and_si256(_mm256_xor_si256(a, b), swap);
-            (_mm256_xor_si256(a, change), _mm256_xor_si256(b, change))
+            (
+                _mm256_blendv_epi8(a, b, swap),
+                _mm256_blendv_epi8(b, a, swap),
+            )
         }
     }
 }
