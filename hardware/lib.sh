@@ -8,7 +8,7 @@ need_hardware_tools() {
 
 # The benches' model is the Rust scheme.
 build_model() {
-    cargo build "${WORKSPACE[@]}" --bin isogauss --example ring_tesla_model
+    build_workspace
 }
 
 # in_parallel TEST...: each pytest selection in its own process, its output kept together.

@@ -21,6 +21,12 @@ have() {
     command -v "$1" >/dev/null
 }
 
+# Builds every program, library and example into target/debug. Selecting the tests too gives each
+# dependency the features that it has under `cargo test`, so nothing is compiled twice.
+build_workspace() {
+    cargo build --quiet "${WORKSPACE[@]}" --all-targets
+}
+
 # skip REASON: leave the suite. Under CI this is a failure.
 skip() {
     echo "$*" >"${SKIP_REASON_FILE:-/dev/stderr}"
@@ -58,6 +64,9 @@ need_vectors() {
 # shellcheck disable=SC2120
 need_python() {
     local venv=$ROOT/.venv file stamp
+    # Suites may run side by side.
+    exec 9<"$ROOT/scripts/requirements.txt"
+    if have flock; then flock 9; fi
     if [[ ! -x $venv/bin/pip ]]; then
         python3 -m venv "$venv" || die "cannot create .venv; install Python 3.11+ with its venv module"
     fi
@@ -69,6 +78,7 @@ need_python() {
             touch "$stamp"
         fi
     done
+    exec 9<&-
     export VIRTUAL_ENV=$venv PATH=$venv/bin:$PATH
 }
 

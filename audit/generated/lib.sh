@@ -4,9 +4,8 @@
 HERE=$ROOT/audit/generated
 STRICT=(-std=c99 -Wall -Wextra -Werror -pedantic -Wshadow -Wstrict-prototypes -Wvla)
 
-# Selecting the tests too reuses the build of the other suites.
 if [[ -z ${PROGRAMS:-} ]]; then
-    cargo build --quiet "${WORKSPACE[@]}" --bins --tests
+    build_workspace
     PROGRAMS=$(realpath "${CARGO_TARGET_DIR:-target}")/debug
 fi
 ISOGAUSS=$PROGRAMS/isogauss

@@ -1,4 +1,4 @@
 # Certificates and samples of the command line, against an independent oracle in Python
 need_python
-cargo build "${WORKSPACE[@]}" --bin isogauss
+build_workspace
 ISOGAUSS=${CARGO_TARGET_DIR:-target}/debug/isogauss PYTHONPATH=audit pytest --quiet audit/oracle

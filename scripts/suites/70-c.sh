@@ -1,6 +1,6 @@
 # The C library: its contract and its examples, against an installed copy
 need_tool c-build cmake pkg-config c++ make
-cargo build "${WORKSPACE[@]}"
+build_workspace
 built=${CARGO_TARGET_DIR:-target}/debug
 bindings/c/install "$SCRATCH/moved" "$built"
 mv "$SCRATCH/moved" "$SCRATCH/prefix"
