@@ -8,9 +8,10 @@ export ISOGAUSS_TOOLS=${ISOGAUSS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/isogauss
 SKIPPED=77
 SKIPPED_FOR_CPU=78
 
-# Every cargo command on the workspace takes these, so that no suite rebuilds another's work.
+# Every cargo command on the workspace takes these, so that no suite rebuilds another's work. The
+# Python module has no Rust tests, and links only as pip builds it.
 # shellcheck disable=SC2034
-WORKSPACE=(--workspace --all-features --locked)
+WORKSPACE=(--workspace --exclude isogauss-python --all-features --locked)
 
 die() {
     echo "error: $*" >&2

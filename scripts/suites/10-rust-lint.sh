@@ -1,4 +1,4 @@
 # rustfmt, clippy and rustdoc, with warnings denied
 cargo fmt --all --check
-cargo clippy "${WORKSPACE[@]}" --all-targets -- -D warnings
-RUSTDOCFLAGS='-D warnings' cargo doc "${WORKSPACE[@]}" --no-deps --lib
+cargo clippy --workspace --all-features --locked --all-targets -- -D warnings
+RUSTDOCFLAGS='-D warnings' cargo doc --workspace --all-features --locked --no-deps --lib
