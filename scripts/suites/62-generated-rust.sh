@@ -20,6 +20,7 @@ library() {
     for list in matrix limits; do
         names "$list" | sed "s|.*|pub mod & { include!(\"$list/&.rs\"); }|" >>lib.rs
     done
+    echo 'pub fn source(error: &masked::Error<u8>) -> &dyn core::error::Error { error }' >>lib.rs
     clippy-driver --edition 2024 --crate-type lib --emit metadata -D warnings lib.rs
 }
 

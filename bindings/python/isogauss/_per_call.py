@@ -117,7 +117,8 @@ class PerCallGaussian(_Draws):
         return partial(type(self), precision=self.certificate.precision), self._range
 
     def __repr__(self) -> str:
-        return f"PerCallGaussian{self._range}"
+        least, most = self._range
+        return f"PerCallGaussian({least}, {most}, precision={self.certificate.precision})"
 
 
 class PerCallSampler(_Draws, Secret):

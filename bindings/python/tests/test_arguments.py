@@ -111,3 +111,4 @@ def test_a_per_call_law_tells_its_arguments():
     gaussian = isogauss.PerCallGaussian(1.5, 2.25, backend="portable")
     assert gaussian.backend == "portable"
     assert (gaussian.certificate.sigma_min, gaussian.certificate.sigma_max) == (1.5, 2.25)
+    assert repr(gaussian) == "PerCallGaussian(1.5, 2.25, precision=40)"

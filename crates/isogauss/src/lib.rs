@@ -15,7 +15,7 @@
 //! # Ok::<(), isogauss::Error>(())
 //! ```
 //!
-//! Set-up is public, exact and takes about a millisecond; keep the [`DiscreteGaussian`] and the
+//! Set-up is public, exact and takes a few milliseconds; keep the [`DiscreteGaussian`] and the
 //! [`Sampler`]. Any [`RandomSource`] can stand in for the [`Keystream`].
 //!
 //! # Features

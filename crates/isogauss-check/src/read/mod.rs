@@ -44,6 +44,11 @@ impl Format {
             Self::Npy => "npy",
         }
     }
+
+    /// The format with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|f| f.name() == name)
+    }
 }
 
 /// Reads a file of samples in constant memory.

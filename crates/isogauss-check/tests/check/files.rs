@@ -321,3 +321,11 @@ fn damaged_files_never_panic() {
     }
     assert_eq!(read + refused, (TEXTS.len() + 1) * 1_000);
 }
+
+#[test]
+fn a_format_is_found_by_its_name() {
+    for &format in Format::ALL {
+        assert_eq!(Format::from_name(format.name()), Some(format));
+    }
+    assert_eq!(Format::from_name("auto"), None);
+}
