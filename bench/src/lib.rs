@@ -6,6 +6,8 @@ mod ours;
 mod page;
 mod race;
 mod scatter;
+#[cfg(any(feature = "blzzrd", feature = "falcon"))]
+mod seeds;
 mod table;
 mod worker;
 
@@ -19,6 +21,8 @@ pub use ours::{BULK, KEY, WIDTHS, keystream, sigma};
 pub use page::{machine, publish};
 pub use race::{Id, Race, Times};
 pub use scatter::{Panel, Series, scatter};
+#[cfg(any(feature = "blzzrd", feature = "falcon"))]
+pub use seeds::Seeds;
 pub use table::{Goal, Table, Targets, figure};
 pub use worker::{Case, Worker};
 

@@ -4,8 +4,8 @@ use std::f64::consts::{LN_2, TAU};
 use std::io::{self, Read, Seek, SeekFrom};
 
 use fn_dsa_0_3::{SigningKey as _, SigningKeyStandard};
-use isogauss::{DiscreteGaussian, Generator, Keystream, Method, RandomSource};
-use isogauss_bench::{Goal, Id, KEY, Race, Result, Table, Targets, figure, publish, sigma};
+use isogauss::{DiscreteGaussian, Generator, Keystream, Method};
+use isogauss_bench::{Goal, Id, KEY, Race, Result, Seeds, Table, Targets, figure, publish, sigma};
 use isogauss_core::arch::Cpu;
 use isogauss_sign::internal::blzzrd::{SETS, Set};
 use isogauss_sign::{Blinding, Scheme, SigningKey};
@@ -172,37 +172,11 @@ fn log2_split_distance(sigma: f64, k: u32) -> f64 {
     mean.log2() - 0.5 * (TAU * sigma / f64::from(period)).powi(2) / LN_2
 }
 
-/// A keystream as fn-dsa's generator.
-struct Rng(Keystream);
-
-impl fn_dsa_0_3::CryptoRng for Rng {}
-
-impl fn_dsa_0_3::RngCore for Rng {
-    fn next_u32(&mut self) -> u32 {
-        self.next_u64() as u32
-    }
-
-    fn next_u64(&mut self) -> u64 {
-        let mut bytes = [0; 8];
-        self.fill_bytes(&mut bytes);
-        u64::from_le_bytes(bytes)
-    }
-
-    fn fill_bytes(&mut self, bytes: &mut [u8]) {
-        self.0.fill_bytes(bytes).unwrap();
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fn_dsa_0_3::RngError> {
-        self.fill_bytes(bytes);
-        Ok(())
-    }
-}
-
 fn add_falcon(race: &mut Race) -> Result<Id> {
     use fn_dsa_0_3::{DOMAIN_NONE, HASH_ID_RAW};
     let key = SigningKey::generate(Scheme::FALCON_512, stream(0))?;
     let mut key = SigningKeyStandard::decode(key.as_bytes()).unwrap();
-    let (mut rng, mut signature) = (Rng(stream(1)), [0; 666]);
+    let (mut rng, mut signature) = (Seeds(stream(1)), [0; 666]);
     Ok(race.add(1, move || {
         key.sign(
             &mut rng,
