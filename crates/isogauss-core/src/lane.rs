@@ -2,11 +2,11 @@
 
 use zeroize::{DefaultIsZeroes, Zeroize};
 
-/// A primitive integer, with the wrapping arithmetic that kernels need.
+/// A signed integer of 16 bits or more, with the wrapping arithmetic that kernels need.
 pub trait Lane: Copy + Default + DefaultIsZeroes + Send + Sync + 'static {
     /// The low bits of `value`.
     fn truncate(value: i128) -> Self;
-    /// The value, wrapped if it is a `u128` of 2^127 or more.
+    /// The value.
     fn widen(self) -> i128;
     /// `self + other`, wrapping.
     fn plus(self, other: Self) -> Self;
@@ -37,7 +37,7 @@ macro_rules! lanes {
     )*};
 }
 
-lanes!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128);
+lanes!(i16 i32 i64 i128);
 
 /// `core::array::from_fn` for kernels. That one is not always inlined, and then runs without the
 /// back end's features.
