@@ -6,11 +6,6 @@ need_hardware_tools() {
     need_tool eda verilator yosys
 }
 
-# The benches' model is the Rust scheme.
-build_model() {
-    build_workspace
-}
-
 # in_parallel TEST...: each pytest selection in its own process, its output kept together.
 in_parallel() {
     # shellcheck disable=SC2016

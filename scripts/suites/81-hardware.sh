@@ -1,7 +1,7 @@
 # The Ring-TESLA cores: every unit's bench, every configuration's, the proofs and one synthesis
 source hardware/lib.sh
 need_hardware_tools
-build_model
+build_workspace # The benches' model is the Rust scheme.
 
 scripts/synthesise --area-only sign-1 &
 synthesis=$!

@@ -1,5 +1,5 @@
 # Each of the hardware's benches catches a planted fault
 source hardware/lib.sh
 need_hardware_tools
-build_model
+build_workspace # The benches' model is the Rust scheme.
 in_parallel hardware/tests/test_faults.py::test_{unit,core}_fault
