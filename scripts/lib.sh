@@ -24,8 +24,15 @@ have() {
 
 # Builds every program, library and example into target/debug. Selecting the tests too gives each
 # dependency the features that it has under `cargo test`, so nothing is compiled twice.
+# shellcheck disable=SC2120
 build_workspace() {
-    cargo build --quiet "${WORKSPACE[@]}" --all-targets
+    cargo build --quiet "${WORKSPACE[@]}" --all-targets "$@"
+}
+
+# plant FILE SCRIPT: edits FILE with sed, which must change it.
+plant() {
+    sed -i.before -E "$2" "$1"
+    ! cmp -s "$1" "$1.before" || die "nothing was planted in $1"
 }
 
 # skip REASON: leave the suite. Under CI this is a failure.
@@ -82,6 +89,16 @@ need_python() {
     exec 9<&-
     export VIRTUAL_ENV=$venv PATH=$venv/bin:$PATH
 }
+
+# install_package [OPTION...]: has pip build and install the Python package. The test profile
+# compiles in a fraction of the time. The long suite `install` uses the real one.
+install_package() (
+    # Two builds would write the same wheel.
+    exec 9<"$ROOT/pyproject.toml"
+    if have flock; then flock 9; fi
+    MATURIN_PEP517_ARGS='--profile dev --locked' pip install --quiet --disable-pip-version-check \
+        --no-build-isolation --no-deps --force-reinstall "$@" "$ROOT"
+)
 
 # need_target TARGET: put the Rust of scripts/tools/rust.sh on PATH, and skip unless it has that
 # target. Its builds go to a folder of their own, $CARGO_TARGET_DIR.

@@ -22,12 +22,6 @@ generate() {
     [[ $2 != c ]] || names "$1" | sed 's/.*/SAMPLER(&)/' >"$SCRATCH/$1/samplers.inc"
 }
 
-# plant FILE SCRIPT: edits FILE with sed, which must change it.
-plant() {
-    sed -i.before -E "$2" "$1"
-    ! cmp -s "$1" "$1.before" || die "nothing was planted in $1"
-}
-
 # job COMMAND...: runs it in the background, once a core is free. `finish` awaits all such jobs.
 job() {
     while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n || true; done
