@@ -9,6 +9,7 @@ mod scatter;
 #[cfg(any(feature = "blzzrd", feature = "falcon"))]
 mod seeds;
 mod table;
+mod targets;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -23,7 +24,8 @@ pub use race::{Id, Race, Times};
 pub use scatter::{Panel, Series, scatter};
 #[cfg(any(feature = "blzzrd", feature = "falcon"))]
 pub use seeds::Seeds;
-pub use table::{Goal, Table, Targets, figure};
+pub use table::{Table, figure};
+pub use targets::Targets;
 pub use worker::{Case, Worker};
 
 /// A path in the repository.

@@ -20,13 +20,11 @@ fn main() -> Result<()> {
     let times = race.run(5.0)?;
 
     let columns = distinct(cases.iter().map(|case| case.column.as_str()));
-    let mut table = Table::new("ns (blocks)", &columns);
+    let mut table = Table::new("ns", &columns);
     for row in distinct(cases.iter().map(|case| case.row.as_str())) {
         let cells = columns.iter().map(|&column| {
             let case = cases.iter().find(|c| c.row == row && c.column == column);
-            case.map_or_else(String::new, |c| {
-                format!("{} ({})", figure(times[c.id]), figure(times.blocks(c.id)))
-            })
+            case.map_or_else(String::new, |c| figure(times[c.id]))
         });
         table.row(row, cells);
     }

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, bail};
 use isogauss::Backend;
 
-use crate::{Result, Times, figure, repository};
+use crate::{Result, Times, repository};
 
 /// The processor and the back end.
 pub fn machine() -> String {
@@ -27,11 +27,10 @@ pub fn machine() -> String {
 /// `<!-- /bench -->` in whichever page of docs/ has those marks.
 pub fn publish(section: &str, body: &str, times: &Times) -> Result<()> {
     let text = format!(
-        "{}\n\n`bench/run {section}` on {}. Least of {} runs; a block took {} ns.\n",
+        "{}\n\n`bench/run {section}` on {}. Least of {} runs.\n",
         body.trim_end(),
         machine(),
         times.rounds,
-        figure(times.block()),
     );
     println!("{text}");
     if dry_run() {

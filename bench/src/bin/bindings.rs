@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_int, c_void};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
-use isogauss_bench::{Goal, Id, Race, Result, Table, Targets, Worker};
+use isogauss_bench::{Id, Race, Result, Table, Targets, Worker};
 use isogauss_bench::{figure, prepare, publish, repository, sigma};
 use libloading::Library;
 
@@ -66,49 +66,28 @@ fn main() -> Result<()> {
         .and_then(|cases| Some(cases.iter().find(|case| case.column == "3.2")?.id));
     let times = race.run(5.0)?;
 
-    let mut table = Table::new("σ = 3.2", ["ns a sample"]);
-    for (name, id) in [
-        ("Rust, 10^6 `i64` a call", Some(rust_bulk)),
-        ("Python, 10^6 `int64` into `out=`", Some(out)),
-        ("NumPy's `standard_normal`, 10^6 into `out=`", Some(numpy)),
-        ("Python, one a call", Some(one)),
-        ("Sage, one a call", sage),
-        ("Rust, 1,024 `i32` a call", Some(rust_small)),
-        ("C, 1,024 `int32_t` a call", Some(c)),
-    ] {
-        table.row(
-            name,
-            [id.map_or("skipped".to_owned(), |id| figure(times[id]))],
-        );
-    }
-    let mut targets = Targets::default();
     let ratio = |a: Id, b: Id| times[a] / times[b];
-    targets.row(
-        "Python arrays, time against Rust",
-        Goal::AtMost(1.3),
-        "×",
-        Ok(ratio(out, rust_bulk)),
+    let mut table = Table::new(
+        "σ = 3.2",
+        ["ns a sample", "Beside it", "Its time over ours"],
     );
-    targets.row(
-        "Python arrays, speed against NumPy",
-        Goal::AtLeast(5.0),
-        "×",
-        Ok(ratio(numpy, out)),
-    );
-    let against_sage = sage
-        .map(|sage| ratio(sage, one))
-        .ok_or("Sage cannot be installed");
-    targets.row(
-        "Python single calls, speed against Sage",
-        Goal::AtLeast(1.0),
-        "×",
-        against_sage,
-    );
-    targets.row(
-        "C, time against Rust",
-        Goal::AtMost(1.1),
-        "×",
-        Ok(ratio(c, rust_small)),
-    );
-    publish("bindings", &format!("{table}\n{targets}"), &times)
+    let mut row = |name, id, other: &str, theirs: Option<Id>| {
+        let theirs = theirs.map_or("skipped".to_owned(), |x| figure(ratio(x, id)) + "×");
+        table.row(name, [&figure(times[id]), other, &theirs]);
+    };
+    let normal = "NumPy's `standard_normal`";
+    row("Python, 10^6 `int64` into `out=`", out, normal, Some(numpy));
+    row("Python, one a call", one, "Sage", sage);
+    row("C, 1,024 `int32_t` a call", c, "Rust", Some(rust_small));
+    publish("bindings", &table.to_string(), &times)?;
+
+    let mut targets = Targets::default();
+    let case = "Python arrays, time against Rust";
+    targets.at_most(case, 1.3, "×", ratio(out, rust_bulk));
+    let case = "Python arrays, speed against NumPy";
+    targets.at_least(case, 5.0, "×", ratio(numpy, out));
+    let case = "Python single calls, speed against Sage";
+    targets.at_least(case, 1.0, "×", sage.map(|sage| ratio(sage, one)));
+    targets.at_most("C, time against Rust", 1.1, "×", ratio(c, rust_small));
+    targets.enforce(&times)
 }

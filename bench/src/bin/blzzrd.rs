@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use fn_dsa_0_3::{SigningKey as _, SigningKeyStandard};
 use isogauss::{DiscreteGaussian, Generator, Keystream, Method};
-use isogauss_bench::{Goal, Id, KEY, Race, Result, Seeds, Table, Targets, figure, publish, sigma};
+use isogauss_bench::{Id, KEY, Race, Result, Seeds, Table, Targets, figure, publish, sigma};
 use isogauss_core::arch::Cpu;
 use isogauss_sign::internal::blzzrd::{SETS, Set};
 use isogauss_sign::{Blinding, Scheme, SigningKey};
@@ -227,35 +227,26 @@ fn main() -> Result<()> {
 
     let mut targets = Targets::default();
     let [keygen, sign, _, _, verify, ..] = columns[0].operations.map(|id| times[id]);
-    for (case, bound, unit, figure) in [
-        ("Set I, sign and encode", 0.35, " F", sign / times[falcon]),
-        (
-            "Set I, decode and verify",
-            0.22,
-            " F",
-            verify / times[falcon],
-        ),
-        ("Set I, key generation", 0.25, " F", keygen / times[falcon]),
+    for (case, bound, time) in [
+        ("sign and encode", 0.35, sign),
+        ("decode and verify", 0.22, verify),
+        ("key generation", 0.25, keygen),
     ] {
-        targets.row(case, Goal::AtMost(bound), unit, Ok(figure));
+        let case = format!("Set I, {case}, against fn-dsa 0.3's Falcon-512 signing");
+        targets.at_most(&case, bound, "×", time / times[falcon]);
     }
     for (name, column) in SET_NAMES.iter().zip(&columns) {
         let [_, sign, blind, ..] = column.operations.map(|id| times[id]);
         let case = format!("Set {name}, signing with `--blind` over without");
-        targets.row(&case, Goal::AtMost(1.5), "×", Ok(blind / sign));
+        targets.at_most(&case, 1.5, "×", blind / sign);
     }
     for ((name, column), bound) in SET_NAMES.iter().zip(&columns).zip([5700, 5020, 6235, 6725]) {
         let case = format!("Set {name}, mean signature");
-        targets.row(
-            &case,
-            Goal::AtMost(bound.into()),
-            " bits",
-            Ok(column.signature_bits),
-        );
+        targets.at_most(&case, bound.into(), " bits", column.signature_bits);
     }
     let excess = 100.0 * (columns[0].samplers[0].1 / entropy(&SETS[0]) - 1.0);
     let case = "Random bits above the entropy, 512 samples at σ = 215";
-    targets.row(case, Goal::AtMost(1.3), "%", Ok(excess));
+    targets.at_most(case, 1.3, "%", excess);
 
     let mut speed = Table::new(
         "Table 7: µs",
@@ -347,14 +338,7 @@ fn main() -> Result<()> {
         }),
     );
 
-    let unit = format!(
-        "F is fn-dsa 0.3's Falcon-512 signing, {} µs.\n",
-        micros(falcon)
-    );
     let tables = [speed, oracle, size, sampling, split].map(|table| table.to_string());
-    publish(
-        "blzzrd",
-        &format!("{unit}\n{targets}\n{}", tables.join("\n")),
-        &times,
-    )
+    publish("blzzrd", &tables.join("\n"), &times)?;
+    targets.enforce(&times)
 }

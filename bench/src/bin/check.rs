@@ -7,9 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use isogauss::{Generator, Keystream};
-use isogauss_bench::{
-    Goal, Race, Result, Table, Targets, figure, prepare, publish, repository, sigma,
-};
+use isogauss_bench::{Race, Result, Table, Targets, figure, prepare, publish, repository, sigma};
 use wait4::Wait4;
 
 /// σ, the format and the count.
@@ -84,33 +82,20 @@ fn main() -> Result<()> {
         let cells = [*count as f64, times[id], 1e9 * times[id] / *count as f64];
         table.row(&format!("σ = {width}, `{format}`"), cells.map(figure));
     }
+    let megabytes = peak.get() as f64 / 1e6;
+    let body = format!("{table}\nNo run used more than {} MB.", figure(megabytes));
+    publish("check", &body, &times)?;
+
     let mut targets = Targets::default();
-    let slowest = times[ids[1]].max(times[ids[2]]);
-    targets.row(
-        "Time for 10^8 raw samples",
-        Goal::AtMost(5.0),
-        " s",
-        Ok(slowest),
+    let (slowest, growth) = (
+        times[ids[1]].max(times[ids[2]]),
+        times[ids[1]] / times[ids[0]],
     );
-    targets.row(
-        "Peak memory",
-        Goal::AtMost(200.0),
-        " MB",
-        Ok(peak.get() as f64 / 1e6),
-    );
-    let growth = times[ids[1]] / times[ids[0]];
-    targets.row(
-        "Time for ten times the samples",
-        Goal::AtMost(12.0),
-        "×",
-        Ok(growth),
-    );
-    let named = if names_rounding(&folder.path().join("rounded"))? {
-        "is"
-    } else {
-        "is **not**"
-    };
-    let rounding =
-        format!("A rounded Gaussian at σ = 3.2 {named} found and named in 10^7 samples.");
-    publish("check", &format!("{table}\n{targets}\n{rounding}"), &times)
+    targets.at_most("Time for 10^8 raw samples", 5.0, " s", slowest);
+    targets.at_most("Peak memory", 200.0, " MB", megabytes);
+    targets.at_most("Time for ten times the samples", 12.0, "×", growth);
+    targets.enforce(&times)?;
+    let named = names_rounding(&folder.path().join("rounded"))?;
+    anyhow::ensure!(named, "a rounded Gaussian was not named in 10^7 samples");
+    Ok(())
 }

@@ -9,7 +9,7 @@ use isogauss::internal::knuth_yao::{KnuthYao, KnuthYaoTable};
 use isogauss::internal::{Bell, Weights};
 use isogauss::{Backend, DiscreteGaussian, Method};
 use isogauss_bench::{
-    BULK, Goal, Id, Race, Result, Table, Targets, figure, flat_circuit, publish, sigma,
+    BULK, Id, Race, Result, Table, Targets, figure, flat_circuit, publish, sigma,
 };
 use isogauss_core::alias::BATCH;
 use isogauss_core::arch::Cpu;
@@ -76,7 +76,10 @@ fn main() -> Result<()> {
             circuit.gates().len(),
             circuit.three_input(tree)?.gates().len(),
         ];
-        let speeds = [times[*portable], times[*best], ms].map(figure);
+        let mut speeds = [times[*portable], times[*best], ms].map(figure);
+        if isogauss_bench::WIDTHS.contains(width) {
+            speeds[1] = "[above](#methods)".into();
+        }
         library.row(width, sizes.map(count).into_iter().chain(speeds));
         let (case, most, unit, measured) = match *width {
             "3.33" => ("Speed", 20.0, " blocks", times.blocks(*best)),
@@ -85,7 +88,7 @@ fn main() -> Result<()> {
             _ => continue,
         };
         let case = format!("{case} in the library, σ = {width}");
-        targets.row(&case, Goal::AtMost(most), unit, Ok(measured));
+        targets.at_most(&case, most, unit, measured);
     }
 
     let headings = ["Flat, gates", "Ours, gates", "Flat, ns", "Ours, ns"];
@@ -95,22 +98,14 @@ fn main() -> Result<()> {
         paper.row(width, [flat_gates, gates].map(count).iter().chain(&speeds));
         if width == "2" {
             let case = "Two-input gates, σ = 2, 128 columns";
-            targets.row(case, Goal::AtMost(2700.0), "", Ok(gates as f64));
+            targets.at_most(case, 2700.0, "", gates as f64);
         }
         let case = format!("Time saved against the flat circuit, σ = {width}");
-        let least = Goal::AtLeast(if width == "2" { 37.0 } else { 12.0 });
-        targets.row(
-            &case,
-            least,
-            "%",
-            Ok(100.0 - 100.0 * times[ours] / times[flat]),
-        );
+        let least = if width == "2" { 37.0 } else { 12.0 };
+        targets.at_least(&case, least, "%", 100.0 - 100.0 * times[ours] / times[flat]);
     }
-    publish(
-        "circuits",
-        &format!("{library}\n{paper}\n{targets}"),
-        &times,
-    )
+    publish("circuits", &format!("{library}\n{paper}"), &times)?;
+    targets.enforce(&times)
 }
 
 /// A count in full, in the style of [`figure`].

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use isogauss_bench::{
-    BULK, Goal, Race, Result, Table, Targets, figure, prepare, publish, repository, sigma,
+    BULK, Race, Result, Table, Targets, figure, prepare, publish, repository, sigma,
 };
 use wait4::Wait4;
 
@@ -40,26 +40,24 @@ fn main() -> Result<()> {
     sample("i32", 1_000_000_000, 2, peak)?;
 
     let library = library.iter().fold(f64::MAX, |t, &id| t.min(times[id]));
-    let mut table = Table::new("σ = 3.2", ["ns a sample"]);
-    table.row("The library", [figure(library)]);
-    table.row("`--format i32`", [figure(times[one])]);
-    table.row("`--format i32 --threads 2`", [figure(times[two])]);
-    table.row("`--format text`", [figure(times[text])]);
+    let mut table = Table::new("σ = 3.2", ["Time over the library's"]);
+    for (options, id) in [("i32", one), ("i32 --threads 2", two), ("text", text)] {
+        let ratio = figure(times[id] / library) + "×";
+        table.row(&format!("`--format {options}`"), [ratio]);
+    }
+    let megabytes = peak.get() as f64 / 1e6;
+    let memory = format!(
+        "No run, up to 10^9 samples, used more than {} MB.",
+        figure(megabytes)
+    );
+    publish("command", &format!("{table}\n{memory}"), &times)?;
 
     let mut targets = Targets::default();
     let case = "Time of `--format i32` against the library";
-    targets.row(case, Goal::AtMost(1.25), "×", Ok(times[one] / library));
-    let speedup = match std::thread::available_parallelism()?.get() {
-        1 => Err("one core"),
-        _ => Ok(times[one] / times[two]),
-    };
-    targets.row(
-        "Speed of two threads against one",
-        Goal::AtLeast(1.8),
-        "×",
-        speedup,
-    );
-    let case = "Peak memory, up to 10^9 samples";
-    targets.row(case, Goal::AtMost(32.0), " MB", Ok(peak.get() as f64 / 1e6));
-    publish("command", &format!("{table}\n{targets}"), &times)
+    targets.at_most(case, 1.25, "×", times[one] / library);
+    let cores = std::thread::available_parallelism()?.get();
+    let speedup = (cores > 1).then(|| times[one] / times[two]);
+    targets.at_least("Speed of two threads against one", 1.8, "×", speedup);
+    targets.at_most("Peak memory", 32.0, " MB", megabytes);
+    targets.enforce(&times)
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use falcon::{fn_dsa, pqclean, vartime};
 use isogauss::{Backend, Generator, Keystream, Method};
-use isogauss_bench::{Goal, Id, Race, Result, Table, Targets, Times, figure, keystream, publish};
+use isogauss_bench::{Id, Race, Result, Table, Targets, Times, figure, keystream, publish};
 use isogauss_sign::{Scheme, SigningKey};
 
 const MESSAGE: &[u8] = &[7; 32];
@@ -129,12 +129,12 @@ fn overheads(size: &Size, times: &Times) -> [f64; 5] {
 
 fn bases(sizes: &[Size], times: &Times) -> Table {
     let headings = sizes.iter().map(|size| format!("Falcon-{}", size.degree));
-    let mut table = Table::new("µs a signature, by base sampler", headings);
+    let mut table = Table::new(
+        "Signing time over that with the faster variable-time base",
+        headings,
+    );
     for (i, name) in BASES.into_iter().enumerate() {
-        let cell = |size: &Size| {
-            let percent = 100.0 * (overheads(size, times)[i] - 1.0);
-            format!("{} ({percent:+.1}%)", figure(times[size.bases[i]] / 1e3))
-        };
+        let cell = |size| format!("{:+.1}%", 100.0 * (overheads(size, times)[i] - 1.0));
         table.row(name, sizes.iter().map(cell));
     }
     table
@@ -143,36 +143,25 @@ fn bases(sizes: &[Size], times: &Times) -> Table {
 fn targets(sizes: &[Size], times: &Times) -> Targets {
     let mut targets = Targets::default();
     for size in sizes {
-        let mut row = |case, goal, ratio| {
-            targets.row(&format!("Falcon-{}: {case}", size.degree), goal, "×", ratio);
-        };
+        let case = |what| format!("Falcon-{}: {what}", size.degree);
+        let speed = (size.sign_tree).map(|id| times[id] / times[size.ours.expanded]);
+        targets.at_least(&case("speed against `sign_tree`"), 1.5, "×", speed);
         let against_fn_dsa = |pick: fn(Entries) -> Id| {
             let [old, new] = size.fn_dsa.map(|entries| times[pick(entries)]);
-            Ok(times[pick(size.ours)] / old.min(new))
+            times[pick(size.ours)] / old.min(new)
         };
-        let speed = size
-            .sign_tree
-            .map(|id| times[id] / times[size.ours.expanded]);
-        row(
-            "speed against `sign_tree`",
-            Goal::AtLeast(1.5),
-            speed.ok_or("no AVX2"),
-        );
-        row(
-            "time from key bytes against the faster fn-dsa",
-            Goal::AtMost(1.0),
+        let (sign, verify) = (
             against_fn_dsa(|e| e.from_bytes),
-        );
-        row(
-            "time to verify against the faster fn-dsa",
-            Goal::AtMost(1.1),
             against_fn_dsa(|e| e.verify),
         );
-        row(
-            "time against the faster variable-time base",
-            Goal::AtMost(1.03),
-            Ok(overheads(size, times)[0]),
-        );
+        let base = overheads(size, times)[0];
+        for (what, most, ratio) in [
+            ("time from key bytes against the faster fn-dsa", 1.0, sign),
+            ("time to verify against the faster fn-dsa", 1.1, verify),
+            ("time against the faster variable-time base", 1.03, base),
+        ] {
+            targets.at_most(&case(what), most, "×", ratio);
+        }
     }
     targets
 }
@@ -183,6 +172,6 @@ fn main() -> Result<()> {
     let sizes = sizes.into_iter().collect::<Result<Vec<_>>>()?;
     let times = race.run(8.0)?;
     let (signers, bases) = (signers(&sizes, &times), bases(&sizes, &times));
-    let body = format!("{signers}\n{bases}\n{}", targets(&sizes, &times));
-    publish("falcon", &body, &times)
+    publish("falcon", &format!("{signers}\n{bases}"), &times)?;
+    targets(&sizes, &times).enforce(&times)
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use isogauss::{Backend, Generator, Keystream, Method, RandomSource};
 use isogauss_bench::{
-    Goal, Id, Race, Result, Table, Targets, figure, keystream, prepare, publish, repository, sigma,
+    Id, Race, Result, Table, Targets, figure, keystream, prepare, publish, repository, sigma,
 };
 use isogauss_codegen::{Generated, Language, generate};
 use libloading::Library;
@@ -80,25 +80,26 @@ fn main() -> Result<()> {
     }
     let times = race.run(4.0)?;
 
-    let mut table = Table::new("ns (blocks)", METHODS.map(|method| format!("`{method}`")));
+    let mut table = Table::new("ns a sample", METHODS.map(|method| format!("`{method}`")));
     for (width, ids, _) in &rows {
-        let cell = |&id| format!("{} ({})", figure(times[id]), figure(times.blocks(id)));
-        table.row(&format!("σ = {width}"), ids.iter().map(cell));
+        table.row(
+            &format!("σ = {width}"),
+            ids.iter().map(|&id| figure(times[id])),
+        );
     }
+    let slowest = figure(rows.iter().fold(0.0, |most, row| row.2.max(most)));
+    let body =
+        format!("{table}\nGenerating `knuth-yao` takes at most {slowest} s at these widths.");
+    publish("generator", &body, &times)?;
+
     let mut targets = Targets::default();
-    let on_avx512 = Backend::Avx512
-        .is_available()
-        .then(|| times.blocks(rows[1].1[0]));
-    let case = "`knuth-yao` in C at σ = 2, on AVX-512";
-    targets.row(
-        case,
-        Goal::AtMost(4.0),
-        " blocks",
-        on_avx512.ok_or("no AVX-512"),
-    );
+    if Backend::best() == Backend::Avx512 {
+        let blocks = times.blocks(rows[1].1[0]);
+        targets.at_most("`knuth-yao` in C at σ = 2", 4.0, " blocks", blocks);
+    }
     for ((width, _, seconds), most) in rows[3..].iter().zip([2.0, 10.0]) {
         let case = format!("Generating `knuth-yao` at σ = {width}");
-        targets.row(&case, Goal::AtMost(most), " s", Ok(*seconds));
+        targets.at_most(&case, most, " s", *seconds);
     }
-    publish("generator", &format!("{table}\n{targets}"), &times)
+    targets.enforce(&times)
 }

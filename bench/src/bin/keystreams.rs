@@ -2,7 +2,7 @@
 
 use ctr::cipher::{KeyIvInit, StreamCipher};
 use isogauss::{Backend, Generator, RandomSource};
-use isogauss_bench::{Goal, Id, KEY, Race, Result, Table, Targets, figure, keystream, publish};
+use isogauss_bench::{Id, KEY, Race, Result, Table, Targets, figure, keystream, publish};
 
 /// Enters both ways to get a cipher's keystream, since either may be the faster.
 fn peer<C: StreamCipher + 'static>(race: &mut Race, new: impl Fn() -> C) -> [Id; 2] {
@@ -47,17 +47,18 @@ fn main() -> Result<()> {
         ("chacha20 0.10", Generator::ChaCha20, chacha, 4.0),
     ] {
         let theirs = times[write].min(times[apply]);
-        let cell = |&g| {
-            if g == generator {
-                figure(theirs)
-            } else {
-                String::new()
-            }
+        let &(_, id) = best.iter().find(|(g, _)| *g == generator).unwrap();
+        let ratio = theirs / times[id];
+        let cell = |&g| match g == generator {
+            true => format!("{} ({}×)", figure(theirs), figure(ratio)),
+            false => String::new(),
         };
         table.row(name, Generator::ALL.iter().map(cell));
-        let &(_, id) = best.iter().find(|(g, _)| *g == generator).unwrap();
-        let case = format!("Speed against {name}");
-        targets.row(&case, Goal::AtLeast(goal), "×", Ok(theirs / times[id]));
+        // These goals rest on vectors that are wider than the crates'.
+        if Backend::best() == Backend::Avx512 {
+            targets.at_least(&format!("Speed against {name}"), goal, "×", ratio);
+        }
     }
-    publish("keystreams", &format!("{table}\n{targets}"), &times)
+    publish("keystreams", &table.to_string(), &times)?;
+    targets.enforce(&times)
 }

@@ -11,7 +11,8 @@ fn main() -> Result<()> {
             let builder = sigma(width).method(method).max_table_bytes(1_000_000);
             let gaussian = builder.build().ok()?;
             let bytes = gaussian.certificate().table_bytes();
-            Some((race.add_gaussian(&gaussian, 4096), bytes))
+            let auto = sigma(width).build().ok()?.method() == method;
+            Some(((!auto).then(|| race.add_gaussian(&gaussian, 4096)), bytes))
         });
         rows.push((method, cases));
     }
@@ -23,7 +24,8 @@ fn main() -> Result<()> {
     for (method, cases) in rows {
         let cells = cases.map(|case| match case {
             Some((id, bytes)) => {
-                format!("{} ({} KB)", figure(times[id]), figure(bytes as f64 / 1e3))
+                let time = id.map_or("`auto`".into(), |id| figure(times[id]));
+                format!("{time} ({} KB)", figure(bytes as f64 / 1e3))
             }
             None => "–".into(),
         });

@@ -5,8 +5,8 @@ use std::hint::black_box;
 use frodo_kem::hazmat::{Frodo640, FrodoCdfSample, Sample};
 use isogauss::{Backend, Generator, RandomSource};
 use isogauss_bench::{
-    BULK, Bar, Goal, Id, Race, Result, Table, Targets, Times, WIDTHS, Worker, chart, figure,
-    keystream, publish, sigma,
+    BULK, Bar, Id, Race, Result, Table, Targets, Times, WIDTHS, Worker, chart, figure, keystream,
+    publish, sigma,
 };
 use prio::dp::{Rational, distributions::DiscreteGaussian};
 use rand::{distr::Distribution, rngs::StdRng};
@@ -121,8 +121,14 @@ fn main() -> Result<()> {
             skipped += &format!("Skipped {}: {error}.\n\n", row.name);
             continue;
         }
-        let cells = widths.iter().map(|width| row.time(width, &times));
-        let cells = cells.map(|ns| ns.map_or_else(String::new, figure));
+        let cells = widths.iter().map(|&width| {
+            let ours = &rows[if width == FRODO_WIDTH { 6 } else { 0 }];
+            match row.time(width, &times).zip(ours.time(width, &times)) {
+                Some((ns, _)) if row.name == ours.name => figure(ns),
+                Some((ns, ours)) => format!("{} ({}×)", figure(ns), figure(ns / ours)),
+                None => String::new(),
+            }
+        });
         let claims = [row.precision.clone(), row.timing.to_owned()];
         table.row(row.name, claims.into_iter().chain(cells));
     }
@@ -142,11 +148,12 @@ fn main() -> Result<()> {
     bars.sort_by(|a, b| a.ns.total_cmp(&b.ns));
     let title = "Samples a second at σ = 3.2, generator included";
     chart("performance", title, &bars)?;
+    publish("peers", &format!("{table}\n{skipped}"), &times)?;
 
     let first = |row: &Row| row.time("3.2", &times);
     let ratio = first(&rows[2]).zip(first(&rows[0])).map(|(a, b)| a / b);
     let mut targets = Targets::default();
     let case = "Speed against Lattigo, σ = 3.2, precision 128";
-    targets.row(case, Goal::AtLeast(25.0), "×", ratio.ok_or("no Lattigo"));
-    publish("peers", &format!("{table}\n{skipped}{targets}"), &times)
+    targets.at_least(case, 25.0, "×", ratio);
+    targets.enforce(&times)
 }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use isogauss::{Keystream, PerCallGaussian};
-use isogauss_bench::{Goal, Race, Result, Table, Targets, figure, publish};
+use isogauss_bench::{Race, Result, Table, Targets, figure, publish};
 
 const COUNT: usize = 4096;
 const SIGMA: f64 = 1.5;
@@ -83,31 +83,21 @@ fn main() -> Result<()> {
     });
     let times = race.run(3.0)?;
 
-    let mut table = Table::new("σ = 1.5, in Falcon's range", ["ns a sample"]);
-    let rows = [
-        ("`sample`", Some(single)),
-        ("`fill`, an array of centres", Some(one_width)),
-        ("`fill`, arrays of centres and widths", Some(widths)),
-        ("PQClean's AVX2 Falcon sampler, with its ChaCha20", peer),
-    ];
-    for (name, id) in rows {
-        table.row(
-            name,
-            [id.map_or("skipped".to_owned(), |id| figure(times[id]))],
-        );
-    }
-    let mut targets = Targets::default();
-    for (case, goal, id) in [
-        ("Single calls", 2.5, single),
-        ("Arrays of centres", 6.0, one_width),
+    let speed = |id| peer.map(|peer| times[peer] / times[id]);
+    let headings = ["ns a sample", "Speed over that of PQClean's AVX2 sampler"];
+    let mut table = Table::new("σ = 1.5, in Falcon's range", headings);
+    for (name, id) in [
+        ("`sample`", single),
+        ("`fill`, an array of centres", one_width),
+        ("`fill`, arrays of centres and widths", widths),
     ] {
-        let ratio = peer.map(|peer| times[peer] / times[id]).ok_or("no AVX2");
-        targets.row(
-            &format!("{case}, speed against PQClean"),
-            Goal::AtLeast(goal),
-            "×",
-            ratio,
-        );
+        let speed = speed(id).map_or("skipped".to_owned(), |ratio| figure(ratio) + "×");
+        table.row(name, [figure(times[id]), speed]);
     }
-    publish("per-call", &format!("{table}\n{targets}"), &times)
+    publish("per-call", &table.to_string(), &times)?;
+
+    let mut targets = Targets::default();
+    targets.at_least("Single calls against PQClean", 2.5, "×", speed(single));
+    targets.at_least("Arrays against PQClean", 6.0, "×", speed(one_width));
+    targets.enforce(&times)
 }

@@ -1,7 +1,7 @@
 //! `auto` on each back end, in bulk and in short calls.
 
 use isogauss::Backend;
-use isogauss_bench::{BULK, Goal, Race, Result, Table, Targets, figure, publish, sigma};
+use isogauss_bench::{BULK, Race, Result, Table, Targets, figure, publish, sigma};
 
 /// A name, the width, the precision and the target in blocks.
 const LAWS: [(&str, &str, u32, f64); 5] = [
@@ -11,6 +11,9 @@ const LAWS: [(&str, &str, u32, f64); 5] = [
     ("σ = 19600", "19600", 128, 8.0),
     ("σ = 2^40", "2^40", 128, 45.0),
 ];
+
+/// Two back ends, and the most that the first one's time may be over the second's.
+const BACKEND_RATIOS: [(Backend, Backend, f64); 1] = [(Backend::Avx2, Backend::Avx512, 3.0)];
 
 fn main() -> Result<()> {
     let backends: Vec<_> = Backend::ALL.iter().filter(|b| b.is_available()).collect();
@@ -28,34 +31,33 @@ fn main() -> Result<()> {
     }
     let times = race.run(6.0)?;
 
+    let others = || backends.iter().filter(|b| ***b != Backend::best());
     let headings = ["Method", "Random bytes"].map(String::from).into_iter();
-    let headings = headings.chain(backends.iter().map(|b| format!("`{b}`, ns")));
-    let mut table = Table::new("Law", headings.chain(["1,024 a call, ns".into()]));
+    let headings = headings.chain(others().map(|b| format!("`{b}`")));
+    let mut table = Table::new("Law", headings.chain(["1,024 a call".into()]));
     let mut targets = Targets::default();
-    let (mut worst_short, mut worst_avx2) = (0f64, None::<f64>);
     for ((name, _, _, goal), (bulk, short, gaussian)) in LAWS.iter().zip(&entries) {
-        let bytes = gaussian.certificate().random_bytes_per_sample();
-        let mut cells = vec![format!("`{}`", gaussian.method()), figure(bytes)];
-        cells.extend(bulk.iter().map(|&(_, id)| figure(times[id])));
-        cells.push(figure(times[*short]));
-        table.row(name, cells);
-
         let on = |backend| bulk.iter().find(|e| e.0 == backend).map(|e| times[e.1]);
         let best = on(Backend::best()).expect("the best back end is available");
-        targets.row(
-            name,
-            Goal::AtMost(*goal),
-            " blocks",
-            Ok(best / times.block()),
-        );
-        worst_short = worst_short.max(times[*short] / best);
-        if let (Some(narrow), Some(wide)) = (on(Backend::Avx2), on(Backend::Avx512)) {
-            worst_avx2 = Some(worst_avx2.unwrap_or(0.0).max(narrow / wide));
+        let bytes = gaussian.certificate().random_bytes_per_sample();
+        let mut cells = vec![format!("`{}`", gaussian.method()), figure(bytes)];
+        let slower = others().filter_map(|b| on(**b)).chain([times[*short]]);
+        cells.extend(slower.map(|ns| figure(ns / best) + "×"));
+        table.row(name, cells);
+
+        targets.at_most(name, *goal, " blocks", best / times.block());
+        let case = format!("{name}, 1,024 a call against bulk");
+        targets.at_most(&case, 1.15, "×", times[*short] / best);
+        for (narrow, wide, most) in BACKEND_RATIOS {
+            let ratio = on(narrow).zip(on(wide)).map(|(a, b)| a / b);
+            targets.at_most(
+                &format!("{name}, {narrow} against {wide}"),
+                most,
+                "×",
+                ratio,
+            );
         }
     }
-    let case = "Time on AVX2 against AVX-512, worst law";
-    targets.row(case, Goal::AtMost(3.0), "×", worst_avx2.ok_or("no AVX-512"));
-    let case = "Time at 1,024 a call against bulk, worst law";
-    targets.row(case, Goal::AtMost(1.15), "×", Ok(worst_short));
-    publish("sampling", &format!("{table}\n{targets}"), &times)
+    publish("sampling", &table.to_string(), &times)?;
+    targets.enforce(&times)
 }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use isogauss_bench::{Goal, Race, Result, Table, Targets, figure, publish, sigma};
+use isogauss_bench::{Race, Result, Table, Targets, figure, publish, sigma};
 
 const WIDTHS: [&str; 16] = [
     "0.01", "0.3", "1", "3.2", "8", "13", "19", "30", "100", "215", "1000", "19600", "2^27.29",
@@ -45,9 +45,10 @@ fn main() -> Result<()> {
         table.row(&median.0.to_string(), cells);
         (most_ms, most_kb) = (most_ms.max(ms), most_kb.max(kb));
     }
+    publish("setup", &table.to_string(), &times)?;
+
     let mut targets = Targets::default();
-    let case = format!("Slowest set-up of {} laws", laws.len());
-    targets.row(&case, Goal::AtMost(20.0), " ms", Ok(most_ms));
-    targets.row("Largest tables", Goal::AtMost(16.0), " KB", Ok(most_kb));
-    publish("setup", &format!("{table}\n{targets}"), &times)
+    targets.at_most("Slowest set-up", 20.0, " ms", most_ms);
+    targets.at_most("Largest tables", 16.0, " KB", most_kb);
+    targets.enforce(&times)
 }

@@ -1,7 +1,7 @@
-//! The Ziggurats' targets.
+//! The Ziggurats' options, and their targets.
 
 use isogauss::{Backend, Generator, Method};
-use isogauss_bench::{Goal, Race, Result, Targets, keystream, publish, sigma};
+use isogauss_bench::{Race, Result, Table, Targets, figure, keystream, publish, sigma};
 
 fn main() -> Result<()> {
     let mut race = Race::default();
@@ -31,27 +31,24 @@ fn main() -> Result<()> {
     let change = race.add(1, move || sampler.set_factor(7).unwrap());
     let times = race.run(10.0)?;
 
+    let (scan, change) = (times[rows[1].1], times[change] / 1e6);
+    let mut table = Table::new("Case", ["Time"]);
+    let case = "A sample of `ziggurat-two-path` with the masked scan, σ = 19600";
+    table.row(case, [figure(scan) + " ns"]);
+    let case = "Changing the factor from 1 to 7, 63 rectangles, σ = 1000";
+    table.row(case, [figure(change) + " ms"]);
+    publish("ziggurat", &table.to_string(), &times)?;
+
+    targets.at_most(case, 2.0, " ms", change);
+    let saved = squeeze.certificate().json()["evaluations_saved"].as_f64();
+    let saved = 100.0 * saved.unwrap_or(0.0);
+    targets.at_least("Evaluations saved there at factor 1", 90.0, "%", saved);
     for (name, id, blocks) in rows {
         let case = format!("{name}, a sample at σ = 19600");
-        targets.row(&case, Goal::AtMost(blocks), " blocks", Ok(times.blocks(id)));
+        targets.at_most(&case, blocks, " blocks", times.blocks(id));
     }
-    let slowest = partitions
-        .map(|id| times[id])
-        .into_iter()
-        .fold(0.0, f64::max);
+    let slowest = partitions.iter().fold(0.0, |most, &id| times[id].max(most));
     let case = "Set-up with 7,999 rectangles, slowest of σ = 10 to 160000";
-    targets.row(case, Goal::AtMost(100.0), " ms", Ok(slowest / 1e6));
-    let case = "Changing the factor to 7, 63 rectangles, σ = 1000";
-    targets.row(case, Goal::AtMost(2.0), " ms", Ok(times[change] / 1e6));
-    let saved = squeeze.certificate().json()["evaluations_saved"].as_f64();
-    let saved = saved
-        .map(|share| 100.0 * share)
-        .ok_or("not in the certificate");
-    targets.row(
-        "Evaluations saved there at factor 1",
-        Goal::AtLeast(90.0),
-        "%",
-        saved,
-    );
-    publish("ziggurat", &targets.to_string(), &times)
+    targets.at_most(case, 100.0, " ms", slowest / 1e6);
+    targets.enforce(&times)
 }
