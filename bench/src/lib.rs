@@ -18,9 +18,9 @@ use std::process::Command;
 pub use anyhow::Result;
 pub use chart::{Bar, chart};
 pub use flat::flat_circuit;
-pub use ours::{BULK, KEY, WIDTHS, keystream, sigma};
+pub use ours::{BULK, WIDTHS, sigma};
 pub use page::{machine, publish};
-pub use race::{Id, Race, Times};
+pub use race::{Id, KEY, Race, Times, keystream};
 pub use scatter::{Panel, Series, scatter};
 #[cfg(any(feature = "blzzrd", feature = "falcon"))]
 pub use seeds::Seeds;

@@ -2,22 +2,14 @@
 
 use std::hint::black_box;
 
-use isogauss::{Backend, Builder, DiscreteGaussian, Generator, Keystream, Sample};
+use isogauss::{Builder, DiscreteGaussian, Generator, Sample};
 
-use crate::{Id, Race};
+use crate::{Id, Race, keystream};
 
-/// The key of every keystream.
-pub const KEY: [u8; 32] = [7; 32];
 /// The samples of one bulk call.
 pub const BULK: usize = 16384;
 /// The widths that tables compare.
 pub const WIDTHS: [&str; 4] = ["3.2", "215", "19600", "2^40"];
-
-/// A keystream on a back end, which the processor must have.
-pub fn keystream(generator: Generator, backend: Backend) -> Keystream {
-    let stream = Keystream::new(generator, &KEY, 0).with_backend(backend);
-    stream.expect("the processor has the back end")
-}
 
 /// A builder with this width.
 pub fn sigma(sigma: &str) -> Builder {

@@ -4,9 +4,18 @@ use std::hint::black_box;
 use std::ops::Index;
 use std::time::{Duration, Instant};
 
-use isogauss::{Backend, Generator, RandomSource};
+use isogauss::{Backend, Generator, Keystream, RandomSource};
 
-use crate::{Result, keystream};
+use crate::Result;
+
+/// The key of every keystream.
+pub const KEY: [u8; 32] = [7; 32];
+
+/// A keystream on a back end, which the processor must have.
+pub fn keystream(generator: Generator, backend: Backend) -> Keystream {
+    let stream = Keystream::new(generator, &KEY, 0).with_backend(backend);
+    stream.expect("the processor has the back end")
+}
 
 /// A run repeats its call for about this long.
 const RUN: Duration = Duration::from_micros(200);

@@ -1,5 +1,6 @@
 //! The tests of a law's shape, which ignore the order of the samples.
 
+use crate::finding::Finding;
 use crate::grid::Grid;
 use crate::probability::{binomial, pooled_fit, score_mean};
 use crate::shape::Model;
@@ -8,30 +9,6 @@ use crate::words::figure;
 
 /// The tests that share the false-alarm rate equally: these, low bits and serial dependence.
 pub const TESTS: f64 = 9.0;
-
-/// A p-value, and what is wrong if it is small.
-pub struct Finding {
-    pub p: f64,
-    pub fault: String,
-}
-
-impl Finding {
-    pub fn new(p: f64, fault: impl Into<String>) -> Self {
-        Self {
-            p: p.min(1.0),
-            fault: fault.into(),
-        }
-    }
-
-    /// The first of the least likely findings, allowing for their number.
-    pub fn worst(findings: Vec<Self>) -> Self {
-        let number = findings.len() as f64;
-        let worst = findings.into_iter().min_by(|a, b| a.p.total_cmp(&b.p));
-        worst.map_or(Self::new(1.0, ""), |worst| {
-            Self::new(worst.p * number, worst.fault)
-        })
-    }
-}
 
 // Scores of a position. They are bounded, so that no rare value can outweigh the rest.
 pub fn first_moment(z: f64) -> f64 {

@@ -1,6 +1,6 @@
 //! The low bits of the samples, which bins of a wide law cannot see.
 
-use crate::battery::Finding;
+use crate::finding::Finding;
 use crate::probability::pooled_fit;
 use crate::shape::Model;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use isogauss::internal::{widen, wrapped};
 use isogauss::{Error, Law, Sample};
 
-use crate::Report;
+use crate::report::{Report, Settings};
 use crate::tally::Tally;
 
 /// The samples that are held back to choose the anchor.
@@ -14,42 +14,38 @@ const HEAD: usize = 15;
 /// The settings of a [`Checker`].
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct CheckerBuilder {
-    pub(crate) law: Law,
-    pub(crate) modulus: Option<u128>,
-    pub(crate) false_alarm_rate: f64,
-}
+pub struct CheckerBuilder(Settings);
 
 impl CheckerBuilder {
     /// Takes the samples as residues modulo q, which is from 2 to 2^127. They may lie in [0, q) or
     /// be centred on zero.
     pub fn modulus(mut self, q: impl Into<Option<u128>>) -> Self {
-        self.modulus = q.into();
+        self.0.modulus = q.into();
         self
     }
 
     /// The most often that a correct sampler may fail, over all the tests together: from 10^-9 to
     /// 0.1, and by default 0.001.
     pub fn false_alarm_rate(mut self, rate: f64) -> Self {
-        self.false_alarm_rate = rate;
+        self.0.false_alarm_rate = rate;
         self
     }
 
     /// A checker with no samples yet. It is an error if a setting is out of range.
     pub fn build(&self) -> Result<Checker, Error> {
-        if let Some(q) = self.modulus.filter(|q| !(2..=1 << 127).contains(q)) {
+        if let Some(q) = self.0.modulus.filter(|q| !(2..=1 << 127).contains(q)) {
             return Err(Error::invalid(format!(
                 "modulus {q} is out of range; give one from 2 to 2^127"
             )));
         }
-        if !(1e-9..=0.1).contains(&self.false_alarm_rate) {
-            let rate = self.false_alarm_rate;
+        if !(1e-9..=0.1).contains(&self.0.false_alarm_rate) {
+            let rate = self.0.false_alarm_rate;
             return Err(Error::invalid(format!(
                 "false-alarm rate {rate:?} is out of range; give one from 1e-9 to 0.1"
             )));
         }
         Ok(Checker {
-            settings: self.clone(),
+            settings: self.0.clone(),
             head: Vec::new(),
             tally: None,
         })
@@ -59,7 +55,7 @@ impl CheckerBuilder {
 /// Tests a stream of samples against a law, in under a megabyte and in linear time.
 #[derive(Clone)]
 pub struct Checker {
-    settings: CheckerBuilder,
+    settings: Settings,
     head: Vec<i128>,
     tally: Option<Tally>,
 }
@@ -67,11 +63,11 @@ pub struct Checker {
 impl Checker {
     /// Starts on a checker of `law`, which `isogauss::Builder::law` gives.
     pub fn builder(law: &Law) -> CheckerBuilder {
-        CheckerBuilder {
+        CheckerBuilder(Settings {
             law: law.clone(),
             modulus: None,
             false_alarm_rate: 0.001,
-        }
+        })
     }
 
     /// Takes more samples, in the order drawn. How they are split into calls changes nothing.
@@ -130,7 +126,7 @@ impl Checker {
     /// A tally of the head. Cells are finest at the anchor, so that is the law's origin unless the
     /// samples are plainly elsewhere.
     fn start(&self) -> Tally {
-        let CheckerBuilder { law, modulus, .. } = &self.settings;
+        let Settings { law, modulus, .. } = &self.settings;
         let mut sorted = self.head.clone();
         sorted.sort_unstable();
         let far = |median: &i128| {

@@ -28,6 +28,7 @@ mod bits;
 mod cells;
 mod checker;
 mod diagnosis;
+mod finding;
 mod grid;
 mod plot;
 mod probability;

@@ -3,7 +3,7 @@
 //! For each bit and lag it counts the pairs of samples that differ in the bit. The count is judged
 //! against the bit's own frequency, so a wrong law alone does not look like dependence.
 
-use crate::battery::Finding;
+use crate::finding::Finding;
 use crate::probability::normal_tail;
 
 const TRAITS: [&str; 3] = ["sign", "size", "parity"];

@@ -23,6 +23,7 @@ mod error;
 mod exact;
 mod groups;
 mod netlist;
+mod program;
 mod proof;
 mod rewrite;
 mod schedule;
@@ -33,7 +34,8 @@ mod ternary;
 mod tests;
 mod tree;
 
-pub use circuit::{Circuit, Gate, Op};
+pub use circuit::Circuit;
 pub use error::Error;
 pub use netlist::{Netlist, Signal};
+pub use program::{Gate, Op};
 pub use tree::Tree;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::circuit::{Gate, Op, Program};
+use crate::program::{Gate, Op, Program};
 use crate::schedule;
 
 /// A value in a [`Netlist`].

@@ -7,7 +7,7 @@
 
 use std::array::from_fn;
 
-use crate::circuit::{Op, Program};
+use crate::program::{Op, Program};
 use crate::{Error, Tree};
 
 /// Words of cases that run together.

@@ -1,7 +1,7 @@
 //! Replaces small parts of a circuit by shortest formulas.
 
-use crate::circuit::{Gate, Program};
 use crate::exact::{INPUTS, Shortest};
+use crate::program::{Gate, Program};
 use crate::{Netlist, Signal, schedule};
 
 /// The most gates in a cone.

@@ -1,6 +1,6 @@
 //! The order of gates, and the wires that they use.
 
-use crate::circuit::{Gate, Program};
+use crate::program::{Gate, Program};
 
 /// `gates`, which may be any of the program's, with gate g writing wire `inputs + g`.
 fn renumber<'a>(program: &Program, gates: impl Iterator<Item = &'a Gate>) -> Program {

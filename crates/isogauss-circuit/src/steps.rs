@@ -10,8 +10,8 @@
 //!
 //! Each step costs one gate, and the inner sums share their common parts.
 
-use crate::circuit::Program;
 use crate::groups::Groups;
+use crate::program::Program;
 use crate::{Netlist, Signal, Tree, sums};
 
 /// Groups whose selectors may share sums. More would save a few gates, but keep more wires alive.

@@ -1,6 +1,6 @@
 //! Three-input gates: a gate vanishes if all its readers have room for its operands.
 
-use crate::circuit::{Gate, Op, Program};
+use crate::program::{Gate, Op, Program};
 use crate::schedule;
 
 /// The truth tables of the operands a, b and c.

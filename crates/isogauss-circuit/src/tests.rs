@@ -129,8 +129,11 @@ fn bad_weights_are_refused() {
     let power = |bits: u32| BigUint::from(1u8) << bits;
     assert_eq!(refusal(vec![]), Error::Total);
     assert_eq!(refusal(vec![power(0), power(1)]), Error::Total);
-    assert_eq!(refusal(vec![power(0); 2048]), Error::TooLarge);
-    assert_eq!(refusal(vec![power(600) - 1u8, power(0)]), Error::TooLarge);
+    let too_large = Error::TooLarge {
+        limits: [1024, 512, 40_000],
+    };
+    assert_eq!(refusal(vec![power(0); 2048]), too_large);
+    assert_eq!(refusal(vec![power(600) - 1u8, power(0)]), too_large);
     let dense = [vec![power(200) - 1u8; 512], vec![power(9)]].concat();
-    assert_eq!(refusal(dense), Error::TooLarge);
+    assert_eq!(refusal(dense), too_large);
 }

@@ -50,7 +50,8 @@ impl Tree {
             || depth > Self::MAX_DEPTH as u64
             || leaves > Self::MAX_LEAVES as u64
         {
-            return Err(Error::TooLarge);
+            let limits = [Self::MAX_RANKS, Self::MAX_DEPTH, Self::MAX_LEAVES];
+            return Err(Error::TooLarge { limits });
         }
         let level = |j| {
             let ranks = (0..weights.len() as u16).rev();

@@ -4,13 +4,16 @@ mod text;
 
 use std::fmt;
 
-use crate::battery::{Battery, Finding, TESTS};
+use isogauss::Law;
+
+use crate::battery::{Battery, TESTS};
 use crate::cells::Cell;
 use crate::diagnosis::{Failures, diagnose, with_fitted_width};
+use crate::finding::Finding;
 use crate::grid::Grid;
 use crate::shape::{Bell, Model};
 use crate::tally::Tally;
-use crate::{Cause, CheckerBuilder, Sensitivity, plot};
+use crate::{Cause, Sensitivity, plot};
 
 /// A verdict needs this many samples,
 const LEAST_SAMPLES: f64 = 200.0;
@@ -52,10 +55,18 @@ pub struct Test {
     pub fault: Option<String>,
 }
 
+/// What the samples are held to.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub law: Law,
+    pub modulus: Option<u128>,
+    pub false_alarm_rate: f64,
+}
+
 /// What a [`Checker`](crate::Checker) found. `Display` gives it in words.
 #[derive(Clone)]
 pub struct Report {
-    settings: CheckerBuilder,
+    settings: Settings,
     count: u64,
     needed: u64,
     tests: Vec<Test>,
@@ -92,7 +103,7 @@ fn retest_symmetry(findings: &mut [(&str, Finding)], level: f64, tally: &Tally, 
 }
 
 impl Report {
-    pub(crate) fn new(settings: &CheckerBuilder, tally: &Tally) -> Self {
+    pub(crate) fn new(settings: &Settings, tally: &Tally) -> Self {
         let (ideal, cells) = (&tally.ideal, tally.cells());
         let grid = grid(ideal, &cells);
         let battery = Battery::new(tally, &grid, ideal);
