@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, bail};
 use isogauss::Backend;
+use isogauss_check::canvas::Canvas;
 
 use crate::{Result, Times, repository};
 
@@ -53,7 +54,24 @@ pub fn publish(section: &str, body: &str, times: &Times) -> Result<()> {
     bail!("no page of docs/ has a place for this section; add the lines {open} and {close}")
 }
 
+/// Draws a chart of this height, and writes it to `docs/NAME.svg`.
+pub(crate) fn picture(
+    name: &str,
+    title: &str,
+    height: f64,
+    draw: impl FnOnce(&mut Canvas),
+) -> Result<()> {
+    let remark = format!("One thread of {}", machine());
+    let mut canvas = Canvas::new((800.0, height), title, &remark);
+    draw(&mut canvas);
+    let folder = if dry_run() { "bench/target" } else { "docs" };
+    Ok(fs::write(
+        repository(&format!("{folder}/{name}.svg")),
+        canvas.finish(),
+    )?)
+}
+
 /// Whether `bench/run --dry-run` asked that the docs be left alone.
-pub(crate) fn dry_run() -> bool {
+fn dry_run() -> bool {
     std::env::var_os("BENCH_DRY_RUN").is_some()
 }

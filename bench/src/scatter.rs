@@ -1,20 +1,17 @@
-//! Charts of time against memory in SVG, on logarithmic axes.
+//! Charts of time against memory, on logarithmic axes.
+
+use isogauss_check::canvas::{Canvas, Scale};
 
 use crate::Result;
-use crate::chart::{card, save, text};
+use crate::page::picture;
 
-const WIDTH: usize = 800;
-const TOP: usize = 100;
-const PANEL: usize = 350;
+const TOP: f64 = 105.0;
+const PANEL: f64 = 350.0;
 const PLOT: f64 = 285.0;
 const LEFT: f64 = 80.0;
 const RIGHT: f64 = 770.0;
-/// Each is legible on both backgrounds.
-const COLOURS: [&str; 6] = [
-    "#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#e5534b", "#1b9aaa",
-];
 /// The size of one character of a label, roughly.
-const GLYPH: (f64, f64) = (6.4, 13.0);
+const GLYPH: (f64, f64) = (7.0, 14.0);
 
 /// Points that are joined by a line and share a label.
 pub struct Series {
@@ -31,28 +28,21 @@ pub struct Panel {
     pub series: Vec<Series>,
 }
 
-/// Whole powers of ten around some values.
-struct Axis(i32, i32);
+/// A scale of logarithms, between whole powers of ten around some values.
+fn axis(values: impl Iterator<Item = f64> + Clone, pixels: (f64, f64)) -> Scale {
+    let logs = values.map(f64::log10);
+    let low = logs.clone().fold(f64::INFINITY, f64::min).floor();
+    let values = (low, logs.fold(low + 1.0, f64::max).ceil());
+    Scale { values, pixels }
+}
 
-impl Axis {
-    fn around(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let logs = values.map(f64::log10);
-        let low = logs.clone().fold(f64::INFINITY, f64::min).floor();
-        Self(low as i32, logs.fold(low + 1.0, f64::max).ceil() as i32)
-    }
-
-    fn share(&self, value: f64) -> f64 {
-        (value.log10() - f64::from(self.0)) / f64::from(self.1 - self.0)
-    }
-
-    /// Each tick's value and label. The units step by thousands.
-    fn ticks(&self, units: [&str; 3]) -> impl Iterator<Item = (f64, String)> {
-        (self.0..=self.1).map(move |power| {
-            let step = (power / 3).clamp(0, 2);
-            let label = format!("{} {}", 10f64.powi(power - 3 * step), units[step as usize]);
-            (10f64.powi(power), label)
-        })
-    }
+/// The place and label of each power of ten. The units step by thousands.
+fn ticks(axis: &Scale, units: [&str; 3]) -> impl Iterator<Item = (f64, String)> {
+    (axis.values.0 as i32..=axis.values.1 as i32).map(move |power| {
+        let step = (power / 3).clamp(0, 2);
+        let label = format!("{} {}", 10f64.powi(power - 3 * step), units[step as usize]);
+        (axis.at(power.into()), label)
+    })
 }
 
 /// The left end of a label's baseline, beside one of its `marks` and as far as can be from `taken`.
@@ -80,27 +70,22 @@ fn place(length: f64, marks: &[(f64, f64)], taken: &[(f64, f64)]) -> (f64, f64) 
     best.unwrap_or_default()
 }
 
-fn plot(panel: &Panel, top: f64) -> String {
+fn plot(canvas: &mut Canvas, panel: &Panel, top: f64) {
     let points = panel.series.iter().flat_map(|series| &series.points);
-    let across = Axis::around(points.clone().map(|point| point.0));
-    let up = Axis::around(points.map(|point| point.1));
-    let x = |bytes| LEFT + (RIGHT - LEFT) * across.share(bytes);
-    let y = |ns| top + PLOT * (1.0 - up.share(ns));
-    let rule = |path: String| format!("<path class='card' d='{path}'/>\n");
-
-    let mut svg = text("strong", LEFT, top as usize - 9, &panel.title);
-    for (bytes, label) in across.ticks(["B", "KB", "MB"]) {
-        svg += &rule(format!("M{:.0} {top}v{PLOT}", x(bytes)));
-        let left = x(bytes) - GLYPH.0 * label.len() as f64 / 2.0;
-        svg += &text("note", left, (top + PLOT) as usize + 17, &label);
+    let across = axis(points.clone().map(|point| point.0), (LEFT, RIGHT));
+    let up = axis(points.map(|point| point.1), (top + PLOT, top));
+    canvas.text("bold", (LEFT, top - 9.0), &panel.title);
+    for (x, label) in ticks(&across, ["B", "KB", "MB"]) {
+        canvas.line("rule", &[(x, top), (x, top + PLOT)]);
+        canvas.text("note middle", (x, top + PLOT + 17.0), &label);
     }
-    for (ns, label) in up.ticks(["ns", "µs", "ms"]) {
-        svg += &rule(format!("M{LEFT} {:.0}H{RIGHT}", y(ns)));
-        svg += &text("note", 24.0, y(ns) as usize + 4, &label);
+    for (y, label) in ticks(&up, ["ns", "µs", "ms"]) {
+        canvas.line("rule", &[(LEFT, y), (RIGHT, y)]);
+        canvas.text("note end", (LEFT - 8.0, y + 4.0), &label);
     }
 
-    let marks =
-        |series: &Series| -> Vec<_> { series.points.iter().map(|p| (x(p.0), y(p.1))).collect() };
+    let mark = |&(bytes, ns): &(f64, f64)| (across.at(bytes.log10()), up.at(ns.log10()));
+    let marks = |series: &Series| Vec::from_iter(series.points.iter().map(mark));
     // Labels keep clear of marks, of points along the lines, and of earlier labels.
     let mut taken: Vec<_> = panel.series.iter().flat_map(marks).collect();
     for series in &panel.series {
@@ -110,46 +95,34 @@ fn plot(panel: &Panel, top: f64) -> String {
             taken.extend([0.2, 0.4, 0.6, 0.8].map(along));
         }
     }
-    for (series, colour) in panel.series.iter().zip(COLOURS.iter().cycle()) {
-        let marks = marks(series);
+    for (i, series) in panel.series.iter().enumerate() {
+        let (marks, colour) = (marks(series), format!("s{}", i % 6));
         if marks.is_empty() {
             continue;
         }
-        let line: Vec<_> = marks
-            .iter()
-            .map(|(x, y)| format!("{x:.0},{y:.0}"))
-            .collect();
-        svg += &format!(
-            "<polyline points='{}' fill='none' stroke='{colour}'/>\n",
-            line.join(" ")
-        );
-        let fill = if series.solid {
-            format!(";fill:{colour}")
-        } else {
-            String::new()
-        };
-        for (x, y) in &marks {
-            svg += &format!(
-                "<circle class='card' cx='{x:.0}' cy='{y:.0}' r='4' \
-                 style='stroke:{colour};stroke-width:2{fill}'/>\n"
-            );
+        canvas.line(&colour, &marks);
+        let fill = if series.solid { "" } else { " hollow" };
+        for &mark in &marks {
+            canvas.dot(&format!("{colour}{fill}"), mark, 4.5);
         }
         let (name, length) = (&series.name, GLYPH.0 * series.name.len() as f64);
         let (x, y) = place(length, &marks, &taken);
         taken.extend((0..=8).map(|i| (x + length * f64::from(i) / 8.0, y - GLYPH.1 / 3.0)));
-        svg += &format!(
-            "<text class='note' x='{x:.0}' y='{y:.0}' style='fill:{colour}'>{name}</text>\n"
-        );
+        canvas.text(&colour, (x, y), name);
     }
-    svg
 }
 
 /// Writes `docs/NAME.svg`, with one panel below another. `key` explains the marks.
 pub fn scatter(name: &str, title: &str, key: &str, panels: &[Panel]) -> Result<()> {
-    let mut svg = card(title, WIDTH, TOP + PANEL * panels.len() - 30);
-    svg += &text("note", 20.0, 66, key);
-    for (i, panel) in panels.iter().enumerate() {
-        svg += &plot(panel, (TOP + PANEL * i) as f64);
-    }
-    save(name, svg)
+    picture(
+        name,
+        title,
+        TOP + PANEL * panels.len() as f64 - 30.0,
+        |canvas| {
+            canvas.text("note", (20.0, 70.0), key);
+            for (i, panel) in panels.iter().enumerate() {
+                plot(canvas, panel, TOP + PANEL * i as f64);
+            }
+        },
+    )
 }

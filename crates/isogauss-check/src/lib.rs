@@ -42,6 +42,8 @@ mod words;
 
 pub use checker::{Checker, CheckerBuilder};
 pub use diagnosis::{Cause, CauseKind};
+#[doc(hidden)]
+pub use plot::canvas;
 pub use read::{Format, Reader};
 pub use report::{Report, Test, Verdict};
 pub use sensitivity::Sensitivity;

@@ -1,5 +1,6 @@
 //! Pictures of the counts against the ideal ones.
 
+pub mod canvas;
 mod svg;
 mod terminal;
 
