@@ -38,6 +38,11 @@ pub mod lane;
 pub mod limbs;
 #[doc(hidden)]
 pub mod modulus;
+// x87 and 68881 registers keep more than 53 bits, and this module's rounding would be wrong there.
+#[cfg(not(any(
+    all(target_arch = "x86", not(target_feature = "sse2")),
+    target_arch = "m68k"
+)))]
 #[doc(hidden)]
 pub mod per_call;
 #[doc(hidden)]

@@ -33,6 +33,7 @@ mod codec;
 mod distribution;
 mod error;
 mod exact;
+mod floats;
 mod gaussian;
 mod law;
 mod method;
@@ -67,6 +68,7 @@ pub mod internal {
     pub use crate::builder::{detect, lacking};
     pub use crate::error::{Advice, Mend};
     pub use crate::exact::*;
+    pub use crate::floats::strictly;
     pub use crate::method::*;
     pub use crate::per_call::half_gaussian;
     pub use crate::report::{line, power};

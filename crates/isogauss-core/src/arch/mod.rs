@@ -6,11 +6,13 @@
 
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx512;
 pub mod barrier;
+pub mod dit;
+pub mod floats;
 pub(crate) mod keystream;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
@@ -22,7 +24,7 @@ mod tests;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub use neon::Neon;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub use {avx2::Avx2, avx512::Avx512};
 pub use {portable::Portable, simd::Simd};
 
@@ -44,10 +46,10 @@ pub enum Cpu {
     /// See [`Backend::Portable`].
     Portable,
     /// See [`Backend::Avx2`].
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx2(Avx2),
     /// See [`Backend::Avx512`].
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx512(Avx512),
     /// See [`Backend::Neon`].
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -59,9 +61,9 @@ impl Cpu {
     pub fn new(backend: Backend) -> Option<Self> {
         match backend {
             Backend::Portable => Some(Self::Portable),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Backend::Avx2 => Avx2::detect().map(Self::Avx2),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Backend::Avx512 => Avx512::detect().map(Self::Avx512),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Backend::Neon => Neon::detect().map(Self::Neon),
@@ -83,9 +85,9 @@ impl Cpu {
     pub fn backend(self) -> Backend {
         match self {
             Self::Portable => Backend::Portable,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2(_) => Backend::Avx2,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx512(_) => Backend::Avx512,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Self::Neon(_) => Backend::Neon,
@@ -97,9 +99,9 @@ impl Cpu {
     pub fn run<T: Task>(self, task: T) -> T::Output {
         match self {
             Self::Portable => Portable.run(task),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2(token) => token.run(task),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx512(token) => token.run(task),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Self::Neon(token) => token.run(task),

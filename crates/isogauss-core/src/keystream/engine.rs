@@ -1,5 +1,7 @@
 //! Whole blocks of each generator, from a vector kernel or from RustCrypto's crates.
 
+#![allow(unexpected_cfgs)] // Two of them are RustCrypto's.
+
 use aes::cipher::{Array, BlockCipherEncrypt, KeyInit, KeyIvInit, StreamCipherCore};
 use chacha20::ChaCha20LegacyCore;
 use shake::{ExtendableOutput, Shake256, Shake256Reader, Update, XofReader};
@@ -7,7 +9,19 @@ use zeroize::Zeroizing;
 
 use super::Generator;
 use crate::arch::Cpu;
+use crate::arch::dit::Dit;
 use crate::arch::keystream::{Kernel, Routine};
+
+#[cfg(all(
+    target_arch = "x86_64",
+    not(target_feature = "sse2"),
+    debug_assertions,
+    not(all(aes_backend = "soft", chacha20_backend = "soft"))
+))]
+compile_error!(
+    "this target has no vector registers, and RustCrypto's vector code would crash an unoptimised \
+     build; add --cfg=aes_backend=\"soft\" --cfg=chacha20_backend=\"soft\" to RUSTFLAGS"
+);
 
 /// What names a stream.
 #[derive(Clone)]
@@ -29,6 +43,7 @@ pub(super) enum Engine {
 
 impl Engine {
     pub(super) fn new(generator: Generator, seed: &Seed, cpu: Cpu) -> Self {
+        let _dit = Dit::set();
         if let Some(routine) = Routine::all(generator, cpu).next() {
             return Self::Kernel(Kernel::new(routine, &seed.key, seed.stream));
         }
@@ -59,6 +74,7 @@ impl Engine {
     /// carries on from where it stopped.
     #[inline]
     pub(super) fn generate(&mut self, seed: &Seed, first: u64, out: &mut [u8]) {
+        let _dit = Dit::set();
         match self {
             Self::Kernel(kernel) => kernel.generate(first, out),
             Self::Aes256(cipher) => aes256(cipher, seed.stream, first, out),

@@ -9,9 +9,9 @@ type Words = [i32; LANES];
 /// Sorts by the bits of the mask `key`. The number of rows is a power of two, and at least 8.
 pub fn sort(cpu: Cpu, rows: &mut [Words], key: i32) {
     match cpu {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Cpu::Avx2(unit) => unit.run(Sort(Network { unit, key }, rows)),
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Cpu::Avx512(unit) => sort(Cpu::Avx2(unit.avx2()), rows, key),
         #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
         Cpu::Neon(unit) => unit.run(Sort(Network { unit, key }, rows)),
@@ -23,7 +23,10 @@ pub fn sort(cpu: Cpu, rows: &mut [Words], key: i32) {
     }
 }
 
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+#[cfg_attr(
+    not(all(target_arch = "x86_64", target_feature = "sse2")),
+    allow(dead_code)
+)]
 struct Sort<'a, U>(Network<U>, &'a mut [Words]);
 
 impl<U: Rows> Task for Sort<'_, U> {

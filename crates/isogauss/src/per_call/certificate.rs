@@ -43,7 +43,7 @@ pub struct PerCallCertificate {
     leak: f64,
     trials: f64,
     table_bytes: usize,
-    bytes_per_trial: f64,
+    bytes: f64,
 }
 
 impl PerCallCertificate {
@@ -95,15 +95,17 @@ impl PerCallCertificate {
             });
         }
         let per_trial = |bytes: usize, trials: usize| bytes as f64 / trials as f64;
+        let trials = rate.recip().to_f64();
         Ok(Self {
             sigmas: request.sigma_min..=request.sigma_max,
             precision: asked,
             distance: distance.log2_ceil(),
             leak: (ripple + &distance).log2_ceil(),
-            trials: rate.recip().to_f64(),
+            trials,
             table_bytes: base.bytes(),
-            bytes_per_trial: per_trial(base.table().batch_bytes(), BATCH)
-                + per_trial(range.block_bytes(), BLOCK),
+            bytes: trials
+                * (per_trial(base.table().batch_bytes(), BATCH)
+                    + per_trial(range.block_bytes(), BLOCK)),
         })
     }
 
@@ -154,7 +156,7 @@ impl PerCallCertificate {
 
     /// The mean number of random bytes that a sample takes.
     pub fn random_bytes_per_sample(&self) -> f64 {
-        self.trials * self.bytes_per_trial
+        self.bytes
     }
 
     /// The certificate as one JSON object. Later releases may add keys.

@@ -15,6 +15,7 @@ pub use sampler::PerCallSampler;
 use crate::Error;
 use crate::builder::detect;
 use crate::exact::{Bell, Real};
+use crate::floats::strictly;
 use crate::method::alias::AliasTable;
 
 /// The base table's precision. Fewer bits would be no faster.
@@ -54,6 +55,10 @@ impl PerCallBuilder {
     /// Unless 1.2 ≤ `sigma_min` ≤ `sigma_max` ≤ 2^30 and `sigma_max` ≤ 16·`sigma_min`. If the
     /// precision cannot be met, or the processor lacks the back end.
     pub fn build(&self) -> Result<PerCallGaussian, Error> {
+        strictly(|| self.plan())
+    }
+
+    fn plan(&self) -> Result<PerCallGaussian, Error> {
         let (least, most) = (self.sigma_min, self.sigma_max);
         let refuse = |why| {
             Err(Error::invalid(format!(

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use isogauss_core::arch::dit::Dit;
 use isogauss_core::arch::{Simd, Task};
 use isogauss_core::lane::Secret;
 use isogauss_core::per_call::{Supply, Trials, Width, bad_center, round, split};
@@ -9,6 +10,7 @@ use isogauss_core::{RandomSource, SourceError, ct};
 
 use super::PerCallGaussian;
 use crate::Error;
+use crate::floats::strictly;
 use crate::method::alias::MAX_BATCH_BYTES;
 
 /// Arguments that are prepared together.
@@ -34,7 +36,7 @@ struct Chunk {
 /// Centres and widths are exact binary64 values. The source's bytes and the arguments fix the
 /// samples, whatever the back end, and however the draws are split between [`sample`](Self::sample)
 /// and [`fill`](Self::fill). Unused trials are wiped on drop. A process that forks must give each
-/// child a new sampler.
+/// child a new sampler, as [`ForkSafe`](crate::ForkSafe) does.
 pub struct PerCallSampler<R> {
     gaussian: PerCallGaussian,
     source: R,
@@ -58,17 +60,20 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// or the source fails.
     #[inline]
     pub fn sample(&mut self, center: f64, sigma: f64) -> Result<i64, Error> {
+        let _dit = Dit::set();
         self.check(
             bad_center(center),
             self.gaussian.tables.range.excludes(sigma),
         )?;
         let (supply, trials, _) = &mut self.parts();
-        Ok(supply.cpu.run(Single {
-            trials,
-            supply,
-            center,
-            sigma,
-        })?)
+        strictly(|| {
+            Ok(supply.cpu.run(Single {
+                trials,
+                supply,
+                center,
+                sigma,
+            })?)
+        })
     }
 
     /// Fills `out` with a sample for each centre and width. Each of `centers` and `sigmas` is as
@@ -79,16 +84,19 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// If a length differs or any argument is one that [`sample`](Self::sample) refuses, before
     /// anything is drawn. If the source fails: the start of `out` may then hold samples.
     pub fn fill(&mut self, out: &mut [i64], centers: &[f64], sigmas: &[f64]) -> Result<(), Error> {
+        let _dit = Dit::set();
         self.check_all(out.len(), centers, sigmas)?;
         let (supply, trials, chunk) = &mut self.parts();
-        Ok(supply.cpu.run(Draws {
-            trials,
-            supply,
-            chunk,
-            out,
-            centers,
-            sigmas,
-        })?)
+        strictly(|| {
+            Ok(supply.cpu.run(Draws {
+                trials,
+                supply,
+                chunk,
+                out,
+                centers,
+                sigmas,
+            })?)
+        })
     }
 
     /// Refuses what [`fill`](Self::fill) would, for callers that fill an array in pieces.

@@ -5,28 +5,28 @@
 
 // Nothing builds a kernel on an architecture that has none.
 #![cfg_attr(
-    not(target_arch = "x86_64"),
+    not(all(target_arch = "x86_64", target_feature = "sse2")),
     allow(dead_code, unused_imports, unused_macros)
 )]
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod aes_neon;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod aes_x86;
 mod chacha;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod chacha_neon;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod chacha_x86;
 
 use zeroize::Zeroize;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use {aes_neon::routines as aes256, chacha_neon::routines as chacha20};
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use {aes_x86::routines as aes256, chacha_x86::routines as chacha20};
 #[cfg(not(any(
-    target_arch = "x86_64",
+    all(target_arch = "x86_64", target_feature = "sse2"),
     all(target_arch = "aarch64", target_feature = "neon")
 )))]
 use {none as aes256, none as chacha20};
@@ -34,7 +34,7 @@ use {none as aes256, none as chacha20};
 use super::Cpu;
 use crate::Generator;
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 fn none(_: Cpu) -> [Option<Routine>; 0] {
     []
 }
