@@ -1,12 +1,12 @@
 //! What the Python and C interfaces share: options by name, and samplers that survive threads and
 //! `fork`.
 
-mod fork;
 mod options;
+mod shared;
 mod source;
 
-pub use fork::Shared;
 pub use options::{builder, generator, per_call_builder};
+pub use shared::Shared;
 pub use source::{Callback, Origin, Source};
 
 /// A result with the project's error.

@@ -34,6 +34,7 @@ mod distribution;
 mod error;
 mod exact;
 mod floats;
+mod fork;
 mod gaussian;
 mod law;
 mod method;
@@ -47,6 +48,7 @@ pub use builder::Builder;
 pub use certificate::Certificate;
 pub use codec::Codec;
 pub use error::{Error, ErrorKind};
+pub use fork::ForkSafe;
 pub use gaussian::DiscreteGaussian;
 #[cfg(feature = "rand_core_0_6")]
 pub use isogauss_core::RandCore0_6;
