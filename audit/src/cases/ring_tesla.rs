@@ -25,6 +25,7 @@ pub(super) fn cases() -> Vec<Case> {
             skipping[40..43].fill(0xFF);
             let mut signatures = vec![key.sign_bytes(b"text", &skipping[..]).unwrap()];
             signatures.extend((0..4).map(|_| key.sign_bytes(b"text", &mut source).unwrap()));
+            signatures.push(key.with_hedging().sign_bytes(b"text", source).unwrap());
             // Verifying branches freely, so no secret may be left in what it is given.
             for signature in &signatures {
                 key.verifying_key()

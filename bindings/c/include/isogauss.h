@@ -313,12 +313,19 @@ isogauss_status isogauss_signing_key_with_blinding(const struct isogauss_signing
                                                    uint32_t rounds,
                                                    struct isogauss_signing_key **out);
 
+// Makes a handle of a Ring-TESLA key that hashes your own `random` with the key and the message, as
+// keys of the other schemes always do.
+isogauss_status isogauss_signing_key_with_hedging(const struct isogauss_signing_key *key,
+                                                  struct isogauss_signing_key **out);
+
 // Stores the capacity that holds any signature of this key.
 isogauss_status isogauss_signing_key_max_signature_bytes(const struct isogauss_signing_key *key,
                                                          size_t *out);
 
-// Signs a message. If `random` is null, the system gives the bytes; otherwise they must be secret
-// and never used before. A capacity that cannot hold every signature of the key is refused.
+// Signs a message. If `random` is null, the system gives the bytes. They are hashed with the key and
+// the message, so poor ones do not endanger the key. The exception is Ring-TESLA with your own
+// `random`, whose bytes must be secret and never used before, unless the key is from
+// isogauss_signing_key_with_hedging. A capacity that cannot hold every signature is refused.
 isogauss_status isogauss_sign(const struct isogauss_signing_key *key,
                               const uint8_t *message,
                               size_t message_length,

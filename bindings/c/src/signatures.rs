@@ -209,6 +209,16 @@ pub unsafe extern "C" fn isogauss_signing_key_with_blinding(
     exported! { create(out, || Ok(SigningKey(handle("key", key)?.0.with_blinding(blinding)?))) }
 }
 
+/// Makes a handle of a Ring-TESLA key that hashes your own `random` with the key and the message, as
+/// keys of the other schemes always do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_signing_key_with_hedging(
+    key: *const SigningKey,
+    out: *mut *mut SigningKey,
+) -> Status {
+    exported! { create(out, || Ok(SigningKey(handle("key", key)?.0.with_hedging()))) }
+}
+
 /// Stores the capacity that holds any signature of this key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_signing_key_max_signature_bytes(
@@ -218,8 +228,10 @@ pub unsafe extern "C" fn isogauss_signing_key_max_signature_bytes(
     exported! { store(out, || Ok(handle("key", key)?.0.scheme().max_signature_bytes())) }
 }
 
-/// Signs a message. If `random` is null, the system gives the bytes; otherwise they must be secret
-/// and never used before. A capacity that cannot hold every signature of the key is refused.
+/// Signs a message. If `random` is null, the system gives the bytes. They are hashed with the key and
+/// the message, so poor ones do not endanger the key. The exception is Ring-TESLA with your own
+/// `random`, whose bytes must be secret and never used before, unless the key is from
+/// isogauss_signing_key_with_hedging. A capacity that cannot hold every signature is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_sign(
     key: *const SigningKey,
@@ -236,6 +248,8 @@ pub unsafe extern "C" fn isogauss_sign(
         let sink = Sink(buffer, capacity, length);
         // Lengths vary, so a smaller buffer would fail only now and then.
         sink.reserve(key.scheme().max_signature_bytes())?;
+        let hedged = random.is_none().then(|| key.with_hedging());
+        let key = hedged.as_ref().unwrap_or(key);
         sink.write(&[key.sign_bytes(message, source(random, context)?)?.as_bytes()])
     }
 }

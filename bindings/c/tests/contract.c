@@ -1,6 +1,7 @@
 // What the C interface promises. It prints a seeded stream, which the suite compares with the
 // command's. Its arguments are the signature schemes to try.
 #define _POSIX_C_SOURCE 200809L
+#include <fenv.h>
 #include <isogauss.h>
 #include <math.h>
 #include <stdio.h>
@@ -39,6 +40,12 @@ static isogauss_sampler *seeded(const char *options) {
 static int counted(void *context, uint8_t *bytes, size_t length) {
     for (size_t i = 0; i < length; i++) bytes[i] = (uint8_t)(rand() >> 8);
     return --*(int *)context < 0;
+}
+
+static int zeros(void *context, uint8_t *bytes, size_t length) {
+    (void)context;
+    memset(bytes, 0, length);
+    return 0;
 }
 
 static void bad_arguments(void) {
@@ -242,6 +249,15 @@ static void signatures(const char *scheme) {
     GIVES(BAD_SIGNATURE, isogauss_verify(public, message, 5, signature, length - 1));
     GIVES(BAD_SIGNATURE, isogauss_verify(public, message, 5, NULL, 0));
     GIVES(NULL_POINTER, isogauss_verify(NULL, message, 5, signature, length));
+
+    // Neither a stuck generator nor the caller's rounding spoils a signature.
+    isogauss_signing_key_free(key);
+    GIVES(OK, isogauss_signing_key_with_hedging(made, &key));
+    CHECK(fesetround(FE_UPWARD) == 0);
+    GIVES(OK, isogauss_sign(key, message, 5, zeros, NULL, signature, most, &length));
+    volatile double tiny = 1e-30, sum = 1 + tiny;
+    CHECK(sum > 1 && fesetround(FE_TONEAREST) == 0);
+    GIVES(OK, isogauss_verify(public, message, 5, signature, length));
     isogauss_signing_key_free(made);
     isogauss_signing_key_free(key);
     isogauss_verifying_key_free(half);

@@ -57,7 +57,8 @@ impl SigningKey {
     }
 
     fn sign(&self, py: Python, message: &[u8]) -> Result<Vec<u8>> {
-        Ok(py.detach(|| self.0.sign_bytes(message, source()?))?.into())
+        let key = self.0.with_hedging();
+        Ok(py.detach(|| key.sign_bytes(message, source()?))?.into())
     }
 }
 

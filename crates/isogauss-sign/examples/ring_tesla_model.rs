@@ -4,7 +4,7 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::{env, fs};
 
-use isogauss_sign::internal::expand_ring_tesla_seed;
+use isogauss_sign::internal::{expand_ring_tesla_seed, generate_ring_tesla_key};
 use isogauss_sign::{ErrorKind, Generator, Keystream, Scheme, SigningKey, VerifyingKey};
 
 const USAGE: &str = "\
@@ -34,7 +34,8 @@ fn read(path: &str) -> Result<Vec<u8>, String> {
 fn keygen(number: &str) -> Outcome {
     let mut seed = [0; 32];
     seed[..8].copy_from_slice(&number.parse::<u64>().map_err(|_| USAGE)?.to_le_bytes());
-    let key = SigningKey::generate(SCHEME, Keystream::new(Generator::Aes256, &seed, 0))?;
+    let bytes = generate_ring_tesla_key(&mut Keystream::new(Generator::Aes256, &seed, 0))?;
+    let key = SigningKey::from_bytes(SCHEME, &bytes)?;
     let [a1, a2] = expand_ring_tesla_seed(key.as_bytes()[..32].try_into()?);
     let (secret, public) = (hex(key.as_bytes()), hex(key.verifying_key().as_bytes()));
     println!(

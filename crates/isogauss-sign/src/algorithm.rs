@@ -8,9 +8,17 @@ use crate::options::{Base, Options};
 use crate::{Blinding, Error, Method, RandomSource, Result};
 
 /// Signs a message, which it may read any number of times. It owns the expanded secret key, and
-/// wipes it on drop.
+/// wipes it on drop. It also [wipes the stack](crate::stack) that it uses.
 pub type Sign =
-    Box<dyn Fn(&mut dyn Message, &mut dyn RandomSource) -> Result<Vec<u8>> + Send + Sync>;
+    Box<dyn Fn(&mut dyn Message, &mut dyn RandomSource, Hedging) -> Result<Vec<u8>> + Send + Sync>;
+
+/// When a signer [hedges](crate::hedge).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hedging {
+    /// Unless the scheme has promised which signature given bytes make.
+    UnlessFrozen,
+    Always,
+}
 
 /// Checks a signature of at most [`About::max_signature_bytes`], and reads the message at most
 /// once. A bad signature is [`malformed`](crate::error::malformed) or a

@@ -21,6 +21,14 @@ pub fn mismatch() -> Error {
     Error::new(ErrorKind::BadSignature, message)
 }
 
+/// The error for a signature of our own that does not verify.
+pub fn faulty() -> Error {
+    Error::unsupported(
+        "the new signature does not verify, so it is withheld; the key in memory or the processor \
+         is faulty, so load the key again",
+    )
+}
+
 /// The error for more failed attempts in a row than uniform bytes ever cause.
 pub fn stuck_source() -> Error {
     let message = "every attempt failed, so the source's bytes are not random; use another source";

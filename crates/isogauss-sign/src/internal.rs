@@ -2,7 +2,9 @@
 
 pub use crate::falcon::base::{of as falcon_base_sampler, weights as falcon_base_weights};
 pub use crate::key_file::MAX_KEY_FILE_BYTES;
-pub use crate::ring_tesla::expand as expand_ring_tesla_seed;
+pub use crate::ring_tesla::{
+    expand as expand_ring_tesla_seed, generate as generate_ring_tesla_key,
+};
 use crate::{Scheme, SigningKey, VerifyingKey, key_file};
 
 /// BLZZRD's parameters and encoding, for benchmarks and audits.

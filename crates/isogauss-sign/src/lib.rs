@@ -32,7 +32,10 @@ mod blzzrd;
 mod checksum;
 mod error;
 mod falcon;
+#[cfg(test)]
+mod fingerprint;
 mod half;
+mod hedge;
 mod key_file;
 mod message;
 mod options;
@@ -41,6 +44,7 @@ mod ring_tesla;
 mod scheme;
 mod signature_bytes;
 mod signing_key;
+mod stack;
 mod traits;
 mod verifying_key;
 mod wiped;

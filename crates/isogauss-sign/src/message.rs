@@ -8,12 +8,21 @@ use crate::{Error, ErrorKind, Result};
 pub trait Message {
     /// Gives `sink` the whole message from its start, in pieces of any size.
     fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<()>;
+
+    /// Whether every reading is sure to give the same bytes.
+    fn is_fixed(&self) -> bool {
+        false
+    }
 }
 
 impl Message for &[u8] {
     fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<()> {
         sink(self);
         Ok(())
+    }
+
+    fn is_fixed(&self) -> bool {
+        true
     }
 }
 

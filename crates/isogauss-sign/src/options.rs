@@ -13,8 +13,8 @@ pub type Base = Arc<dyn Narrow + Send + Sync>;
 pub struct Options {
     /// Every back end must give the same keys and signatures.
     pub cpu: Cpu,
-    /// A base sampler that the scheme gave, in place of its default.
-    pub base: Option<Base>,
+    /// A base sampler that the scheme gave, in place of its default, and the name of its method.
+    pub base: Option<(&'static str, Base)>,
     /// Countermeasures that the scheme has accepted.
     pub blinding: Blinding,
 }

@@ -4,15 +4,17 @@ use std::fmt;
 use std::io::{Read, Seek};
 use std::sync::Arc;
 
-use isogauss::internal::detect;
+use isogauss::internal::{detect, strictly};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::algorithm::Sign;
+use crate::algorithm::{Hedging, Sign};
+use crate::error::stuck_source;
 use crate::half::Half;
-use crate::key_file;
 use crate::message::Rewinding;
 use crate::options::{Base, Options};
+use crate::stack::{DEEP, wiping};
 use crate::{Backend, Blinding, Method, RandomSource, Result, Scheme, Signature, VerifyingKey};
+use crate::{hedge, key_file};
 
 /// A secret key of any scheme, validated and expanded for signing.
 ///
@@ -30,7 +32,7 @@ use crate::{Backend, Blinding, Method, RandomSource, Result, Scheme, Signature, 
 /// # Ok::<(), isogauss_sign::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct SigningKey(Arc<Expanded>);
+pub struct SigningKey(Arc<Expanded>, Hedging);
 
 struct Expanded {
     bytes: Zeroizing<Vec<u8>>,
@@ -40,14 +42,23 @@ struct Expanded {
 }
 
 impl SigningKey {
-    /// Makes a new key. The same random bytes may make another in a later release, so store the key
-    /// and not its seed.
+    /// Makes a new key from 32 bytes of `source`, which must be uniform and secret. The same bytes
+    /// may make another in a later release, so store the key and not its seed.
     ///
     /// # Errors
     ///
     /// If the source fails.
     pub fn generate(scheme: Scheme, mut source: impl RandomSource) -> Result<Self> {
-        Self::from_bytes(scheme, &scheme.0.generate(&mut source)?)
+        let bytes = wiping::<DEEP, _>(|| {
+            let seed = hedge::fresh(&mut source)?;
+            // Hashing would hide a stuck source. Programs rely on Falcon's taking any seed.
+            if scheme.is_research() && hedge::is_constant(&seed) {
+                return Err(stuck_source());
+            }
+            let stream = &mut hedge::key_generation(scheme.name(), &seed);
+            scheme.0.generate(stream)
+        })?;
+        Self::from_bytes(scheme, &bytes)
     }
 
     /// Reads a raw key.
@@ -86,20 +97,25 @@ impl SigningKey {
     /// # Ok::<(), isogauss_sign::Error>(())
     /// ```
     pub fn from_pem_or_bytes(scheme: Option<Scheme>, contents: &[u8]) -> Result<Self> {
-        let (scheme, bytes) = key_file::read(contents, Half::Secret, scheme)?;
+        let read = || key_file::read(contents, Half::Secret, scheme);
+        let (scheme, bytes) = wiping::<DEEP, _>(read)?;
         Self::from_bytes(scheme, &bytes)
     }
 
     fn expand(scheme: Scheme, bytes: &[u8], options: Options) -> Result<Self> {
-        Half::Secret.check_length(scheme, bytes)?;
-        let expanded = scheme.0.signer(bytes, &options);
-        let (sign, public) = expanded.map_err(|cause| Half::Secret.damaged(scheme, &cause))?;
-        Ok(Self(Arc::new(Expanded {
-            bytes: bytes.to_vec().into(),
-            sign,
-            public: VerifyingKey::expand(scheme, &public, options.cpu)?,
-            options,
-        })))
+        wiping::<DEEP, _>(|| {
+            Half::Secret.check_length(scheme, bytes)?;
+            // Only the key's own faults are damage, and not the host's modes.
+            let expanded = strictly(|| Ok(scheme.0.signer(bytes, &options)))?;
+            let (sign, public) = expanded.map_err(|cause| Half::Secret.damaged(scheme, &cause))?;
+            let expanded = Expanded {
+                bytes: bytes.to_vec().into(),
+                sign,
+                public: VerifyingKey::expand(scheme, &public, options.cpu)?,
+                options,
+            };
+            Ok(Self(Arc::new(expanded), Hedging::UnlessFrozen))
+        })
     }
 
     /// The same key, signing and verifying on `backend`. Its signatures are the same.
@@ -125,7 +141,23 @@ impl SigningKey {
     fn with(&self, change: impl FnOnce(&mut Options)) -> Result<Self> {
         let mut options = self.0.options.clone();
         change(&mut options);
-        Self::expand(self.scheme(), self.as_bytes(), options)
+        let Self(expanded, _) = Self::expand(self.scheme(), self.as_bytes(), options)?;
+        Ok(Self(expanded, self.1))
+    }
+
+    /// The same Ring-TESLA key, hedged as Falcon and BLZZRD keys always are: see
+    /// [`sign_bytes`](Self::sign_bytes). It costs no more than a clone.
+    ///
+    /// ```
+    /// # use isogauss_sign::*;
+    /// let key = SigningKey::generate(Scheme::RING_TESLA, Keystream::from_os()?)?.with_hedging();
+    /// let signature = key.sign_bytes(b"hello", &[0; 32][..])?;
+    /// key.verifying_key().verify_bytes(b"hello", &signature)?;
+    /// # Ok::<(), isogauss_sign::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_hedging(&self) -> Self {
+        Self(self.0.clone(), Hedging::Always)
     }
 
     /// The same Falcon key, with another constant-time base sampler: `alias`, which is the default
@@ -146,14 +178,15 @@ impl SigningKey {
     /// # Ok::<(), isogauss_sign::Error>(())
     /// ```
     pub fn with_base_sampler(&self, method: Method) -> Result<Self> {
-        self.with_base(self.scheme().0.base_sampler(method)?)
+        let base = strictly(|| self.scheme().0.base_sampler(method))?;
+        self.with(|options| options.base = Some((method.name(), base)))
     }
 
     /// For benchmarks: any sampler of Falcon's half-Gaussian under `Fold::Half`. Other schemes
-    /// ignore it.
+    /// ignore it. Hedging cannot tell two of these apart, so use a throwaway key.
     #[doc(hidden)]
     pub fn with_base(&self, base: Base) -> Result<Self> {
-        self.with(|options| options.base = Some(base))
+        self.with(|options| options.base = Some(("unnamed", base)))
     }
 
     /// The key's scheme.
@@ -176,18 +209,22 @@ impl SigningKey {
         key_file::to_pem(self.scheme(), Half::Secret, self.as_bytes()).into()
     }
 
-    /// Signs `message`. The bytes of `source` must be secret and never used before: signatures
-    /// made from repeated bytes can reveal the key.
+    /// Signs `message`. Give fresh random bytes where you can.
+    ///
+    /// Falcon and BLZZRD are hedged: they hash 32 bytes of `source` with the key and the message, so
+    /// bytes that repeat or can be guessed do not endanger the key. Ring-TESLA is hedged only after
+    /// [`with_hedging`](Self::with_hedging). Otherwise its bytes must be secret and never used
+    /// before, or its signatures reveal the key.
     ///
     /// # Errors
     ///
-    /// If the source fails.
+    /// If the source fails, or a fault has made a Falcon signature that does not verify.
     pub fn sign_bytes(
         &self,
         mut message: &[u8],
         mut source: impl RandomSource,
     ) -> Result<Signature> {
-        (self.0.sign)(&mut message, &mut source).map(Signature::from)
+        (self.0.sign)(&mut message, &mut source, self.1).map(Signature::from)
     }
 
     /// [`sign_bytes`](Self::sign_bytes) for all that is left in a reader, in constant memory. An
@@ -195,7 +232,7 @@ impl SigningKey {
     ///
     /// # Errors
     ///
-    /// If the reader or the source fails.
+    /// Also if the reader fails, or gives BLZZRD another message on a second reading.
     ///
     /// # Examples
     ///
@@ -212,7 +249,7 @@ impl SigningKey {
         message: impl Read + Seek,
         mut source: impl RandomSource,
     ) -> Result<Signature> {
-        (self.0.sign)(&mut Rewinding::new(message)?, &mut source).map(Signature::from)
+        (self.0.sign)(&mut Rewinding::new(message)?, &mut source, self.1).map(Signature::from)
     }
 }
 

@@ -4,11 +4,14 @@ use signature::{Error, Keypair, SignatureEncoding, Verifier};
 
 use crate::{Signature, SigningKey, VerifyingKey};
 
-/// Each signature draws on a new keystream from the operating system, so forks are safe.
+/// Each signature is hedged, and draws on a new keystream from the operating system.
 #[cfg(feature = "getrandom")]
 impl signature::Signer<Signature> for SigningKey {
     fn try_sign(&self, message: &[u8]) -> Result<Signature, Error> {
-        let sign = || self.sign_bytes(message, crate::Keystream::from_os()?);
+        let sign = || {
+            self.with_hedging()
+                .sign_bytes(message, crate::Keystream::from_os()?)
+        };
         sign().map_err(Error::from_source)
     }
 }

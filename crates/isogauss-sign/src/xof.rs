@@ -10,8 +10,12 @@ use crate::message::Message;
 pub struct Shake(Shake256);
 
 impl Shake {
-    pub fn absorb(mut self, bytes: &[u8]) -> Self {
+    pub fn update(&mut self, bytes: &[u8]) {
         self.0.update(bytes);
+    }
+
+    pub fn absorb(mut self, bytes: &[u8]) -> Self {
+        self.update(bytes);
         self
     }
 

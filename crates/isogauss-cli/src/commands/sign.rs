@@ -32,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut key, inputs) = args.inputs.open(None, SigningKey::from_pem_or_bytes)?;
+    let (key, inputs) = args.inputs.open(None, SigningKey::from_pem_or_bytes)?;
+    let mut key = key.with_hedging();
     if args.blind {
         key = key.with_blinding(args.rounds.map_or(Blinding::Split, Blinding::Rounds))?;
     }

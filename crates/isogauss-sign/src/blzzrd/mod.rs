@@ -7,10 +7,11 @@ mod greedy;
 mod keys;
 mod masks;
 mod oracle;
+mod pinned;
 mod rejection;
 mod rounding;
 mod set;
-mod signer;
+pub mod signer;
 #[cfg(test)]
 mod tests;
 mod verifier;
@@ -26,6 +27,7 @@ pub use set::{SETS, Set};
 use crate::algorithm::{About, Algorithm, Sign, Verify};
 use crate::options::Options;
 use crate::residues::Q;
+use crate::stack::{DEEP, wiping};
 use crate::{Blinding, Error, Result};
 use signer::Signer;
 use verifier::Verifier;
@@ -56,7 +58,8 @@ impl Algorithm for Set {
     fn signer(&self, secret_key: &[u8], options: &Options) -> Result<(Sign, Vec<u8>)> {
         let signer = Signer::new(*self, secret_key, options.cpu, options.blinding)?;
         let public_key = signer.public_key();
-        let sign: Sign = Box::new(move |message, source| signer.sign(message, source));
+        let sign: Sign =
+            Box::new(move |message, source, _| wiping::<DEEP, _>(|| signer.sign(message, source)));
         Ok((sign, public_key))
     }
 

@@ -8,10 +8,12 @@ use isogauss_core::lane::Secret;
 
 use super::greedy::Greedy;
 use super::oracle::Hash;
+use super::pinned::Pinned;
 use super::rejection::Rejection;
 use super::rounding::lift;
 use super::{N, Parts, Poly, Q, SecretPoly, Set, blinding, keys, masks};
 use crate::error::stuck_source;
+use crate::hedge::{self, Hedge};
 use crate::message::Message;
 use crate::residues::{Ntt, center, reduce};
 use crate::{Blinding, Result};
@@ -26,6 +28,7 @@ pub struct Signer {
     set: Set,
     cpu: Cpu,
     blinding: Blinding,
+    hedge: Hedge,
     greedy: Greedy,
     rejection: Rejection,
     a: Poly,
@@ -54,6 +57,7 @@ impl Signer {
             set,
             cpu,
             blinding,
+            hedge: Hedge::new(set.name, &format!("{blinding:?}"), secret_key),
             greedy: Greedy::new(cpu, [&pair.f.0, &pair.g.0]),
             rejection: Rejection::new(&set),
             a: pair.a,
@@ -70,6 +74,18 @@ impl Signer {
     }
 
     pub fn sign(
+        &self,
+        message: &mut dyn Message,
+        source: &mut dyn RandomSource,
+    ) -> Result<Vec<u8>> {
+        let mixed = self.hedge.mix(source)?;
+        let mut message = Pinned::new(message)?;
+        let mut stream = hedge::keystream(mixed.absorb(&message.digest).finish(), self.cpu);
+        self.sign_from(&mut message, &mut stream)
+    }
+
+    /// Signs with no hedging.
+    pub fn sign_from(
         &self,
         message: &mut dyn Message,
         source: &mut dyn RandomSource,

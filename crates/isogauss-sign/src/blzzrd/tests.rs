@@ -247,6 +247,15 @@ fn blinding_turns_and_scales_and_leaves_the_product_alone() {
 }
 
 #[test]
+fn a_blinded_product_changes_no_signature_before_hedging() {
+    let sign = |blinding| {
+        let signer = Signer::new(SETS[0], &key(&SETS[0], 0), Cpu::best(), blinding).unwrap();
+        signer.sign_from(&mut &b"text"[..], &mut stream(2)).unwrap()
+    };
+    assert_eq!(sign(Blinding::Product), sign(Blinding::Off));
+}
+
+#[test]
 fn no_short_signature_passes_the_stated_length() {
     for set in SETS {
         let [t, z] = set.frequencies();

@@ -86,6 +86,12 @@ impl Basis {
         Ok((basis, sigmas, public_key))
     }
 
+    /// Flips one sign in the expanded key.
+    #[cfg(test)]
+    pub fn plant_fault(&mut self) {
+        self.values[3].l.re.0[1] *= -1.0;
+    }
+
     /// Draws a lattice point near (c, 0). Returns s2, unless (s1, s2) is too long.
     pub fn attempt<L: LeafSampler>(
         &self,

@@ -10,10 +10,11 @@ mod leaf;
 mod set;
 mod signer;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tree;
 mod verifier;
 
+use isogauss::internal::strictly;
 use isogauss_core::arch::Cpu;
 use zeroize::Zeroizing;
 
@@ -23,6 +24,7 @@ use crate::algorithm::{About, Algorithm, Sign, Verify};
 use crate::error::stuck_source;
 use crate::options::{Base, Options};
 use crate::residues::Q;
+use crate::stack::{SHALLOW, wiping};
 use crate::wiped::{Secrets, secrets};
 use crate::{Method, RandomSource, Result};
 use basis::Basis;
@@ -50,7 +52,7 @@ impl Algorithm for Falcon {
         // could fail our own check.
         for _ in 0..ATTEMPTS {
             let key = keygen::generate(self.logn.into(), source)?;
-            if Basis::expand(self, Cpu::best(), &key).is_ok() {
+            if strictly(|| Ok(Basis::expand(self, Cpu::best(), &key).is_ok()))? {
                 return Ok(key);
             }
         }
@@ -59,7 +61,9 @@ impl Algorithm for Falcon {
 
     fn signer(&self, secret_key: &[u8], options: &Options) -> Result<(Sign, Vec<u8>)> {
         let (signer, public_key) = signer::Signer::new(*self, secret_key, options)?;
-        let sign: Sign = Box::new(move |message, source| signer.sign(message, source));
+        let sign: Sign = Box::new(move |message, source, _| {
+            wiping::<SHALLOW, _>(|| signer.sign(message, source))
+        });
         Ok((sign, public_key))
     }
 

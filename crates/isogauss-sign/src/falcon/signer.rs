@@ -1,16 +1,24 @@
 //! Signing: salted attempts, until one is short enough to encode.
 
+use isogauss::internal::strictly;
 use isogauss_core::arch::Cpu;
 use isogauss_core::ct::declassify;
 use isogauss_core::per_call::{Range, Width};
 
 use super::codec::Salt;
 use super::leaf::{self, Batched};
+use super::verifier::Verifier;
 use super::{ATTEMPTS, Basis, Falcon, SIGMA_MAX, Secrets, base};
-use crate::error::stuck_source;
+use crate::error::faulty;
+use crate::hedge::{self, Hedge, Seed};
 use crate::message::Message;
 use crate::options::{Base, Options};
-use crate::{RandomSource, Result};
+use crate::xof::Shake;
+use crate::{Method, RandomSource, Result};
+
+/// The coefficients of a hashed point that stand for all of it. They hold 652 bits of the hash, so
+/// nobody can find two points that share them, and they fit one block beside the seed.
+const DIGEST: usize = 48;
 
 pub struct Signer {
     falcon: Falcon,
@@ -19,6 +27,8 @@ pub struct Signer {
     range: Range,
     leaves: Secrets<Width>,
     base: Base,
+    hedge: Hedge,
+    verifier: Verifier,
 }
 
 impl Signer {
@@ -27,13 +37,17 @@ impl Signer {
         let cpu = options.cpu;
         let (basis, sigmas, public_key) = Basis::expand(&falcon, cpu, secret_key)?;
         let range = Range::new(falcon.sigma_min, SIGMA_MAX, 0);
+        let default = || (Method::Alias.name(), base::alias());
+        let (method, base) = options.base.clone().unwrap_or_else(default);
         let signer = Self {
             falcon,
             cpu,
             basis,
             leaves: leaf::widths(cpu, &range, &sigmas),
             range,
-            base: options.base.clone().unwrap_or_else(base::alias),
+            base,
+            hedge: Hedge::new(falcon.name, method, secret_key),
+            verifier: Verifier::new(falcon, &public_key, cpu)?,
         };
         Ok((signer, public_key))
     }
@@ -43,20 +57,63 @@ impl Signer {
         message: &mut dyn Message,
         source: &mut dyn RandomSource,
     ) -> Result<Vec<u8>> {
+        let mut mixed = self.hedge.mix(source)?.finish();
         for _ in 0..ATTEMPTS {
-            // Each attempt has its own salt, as the proof of Gajland, Janneck and Kiltz needs.
-            let mut salt: Salt = [0; _];
-            source.fill_bytes(&mut salt)?;
-            // The salt is part of the signature, and independent of the key.
-            let salt = declassify(salt);
+            // Each attempt has its own salt, as the proof of Gajland, Janneck and Kiltz needs. It is
+            // part of the signature, and the hash hides the key behind it.
+            let salt: Salt = declassify(mixed.bytes());
             let point = self.falcon.hash_to_point(&salt, message)?;
-            let s2 = Batched::with(self.cpu, &self.range, &*self.base, source, |sampler| {
-                self.basis.attempt(&point, &self.leaves, sampler)
-            })?;
-            if let Some(signature) = s2.and_then(|s2| self.falcon.encode_signature(&salt, &s2)) {
-                return Ok(signature);
+            let digest: [_; DIGEST] = std::array::from_fn(|i| point[i].to_le_bytes());
+            let key = Shake::default().absorb(&*Seed::new(mixed.bytes()));
+            let key = key.absorb(digest.as_flattened()).finish();
+            let Some(s2) = self.attempt(&point, &mut hedge::keystream(key, self.cpu))? else {
+                continue;
+            };
+            if let Some(signature) = self.falcon.encode_signature(&salt, &s2) {
+                // The verifier's own test, in integers and from the public key alone. The point is
+                // known, and every s2 that is encoded decodes to itself.
+                let s2: Vec<_> = s2.into_iter().map(|x| x as i16).collect();
+                let valid = self.verifier.accepts(&point, &s2);
+                return valid.then_some(signature).ok_or_else(faulty);
             }
         }
-        Err(stuck_source())
+        Err(faulty())
+    }
+
+    /// One attempt, with no hedging.
+    pub fn attempt(
+        &self,
+        point: &[i16],
+        source: &mut dyn RandomSource,
+    ) -> Result<Option<Vec<i32>>> {
+        strictly(|| {
+            Batched::with(self.cpu, &self.range, &*self.base, source, |sampler| {
+                self.basis.attempt(point, &self.leaves, sampler)
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::falcon::COMPRESSED_512;
+    use crate::falcon::tests::{KEY_512, stream};
+
+    /// The fault leaves the signer's own norm short, so only the verifier can see it.
+    #[test]
+    fn a_signature_that_would_not_verify_is_withheld() {
+        let (mut signer, _) = Signer::new(COMPRESSED_512, KEY_512, &Options::default()).unwrap();
+        signer.sign(&mut &b"text"[..], &mut stream(0)).unwrap();
+        signer.basis.plant_fault();
+        let outcome = signer.sign(&mut &b"text"[..], &mut stream(0));
+        assert_eq!(outcome, Err(faulty()));
+        let point = COMPRESSED_512.hash_to_point(&[0; 40], &mut &b""[..]);
+        assert!(
+            signer
+                .attempt(&point.unwrap(), &mut stream(0))
+                .unwrap()
+                .is_some()
+        );
     }
 }

@@ -23,11 +23,15 @@ impl Verifier {
     pub fn verify(&self, message: &mut dyn Message, signature: &[u8]) -> Result<()> {
         let (salt, s2) = self.falcon.decode_signature(signature)?;
         let point = self.falcon.hash_to_point(salt, message)?;
-        let mut product = Ntt::new(self.cpu, &s2);
+        self.accepts(&point, &s2).then_some(()).ok_or_else(mismatch)
+    }
+
+    /// Whether `s2`, whose coefficients an encoding can hold, is a signature on `point`.
+    pub fn accepts(&self, point: &[i16], s2: &[i16]) -> bool {
+        let mut product = Ntt::new(self.cpu, s2);
         product.multiply(&self.h);
-        let norm = squared_norm(self.cpu, &point, &product.into_coefficients(), &s2);
-        let short = norm <= self.falcon.bound.into();
-        short.then_some(()).ok_or_else(mismatch)
+        let norm = squared_norm(self.cpu, point, &product.into_coefficients(), s2);
+        norm <= self.falcon.bound.into()
     }
 }
 

@@ -17,8 +17,10 @@ use zeroize::Zeroizing;
 
 use crate::algorithm::{About, Algorithm, Sign, Verify};
 use crate::options::Options;
+use crate::stack::{SHALLOW, wiping};
 use crate::{RandomSource, Result};
 pub use hash::expand;
+pub use keygen::generate;
 use ring::Multiplier;
 
 const NAME: &str = "ring-tesla";
@@ -44,7 +46,9 @@ impl Algorithm for RingTesla {
 
     fn signer(&self, secret_key: &[u8], options: &Options) -> Result<(Sign, Vec<u8>)> {
         let (signer, public_key) = signer::Signer::new(options.cpu, secret_key)?;
-        let sign: Sign = Box::new(move |message, source| signer.sign(message, source));
+        let sign: Sign = Box::new(move |message, source, hedging| {
+            wiping::<SHALLOW, _>(|| signer.sign(message, source, hedging))
+        });
         Ok((sign, public_key))
     }
 

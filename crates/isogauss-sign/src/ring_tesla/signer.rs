@@ -11,7 +11,9 @@ use super::codec::{
 use super::hash::{self, Hash, Rounded};
 use super::ring::{self, Multiplier, N, Poly, Q, Rotations};
 use super::{KEY_BOUNDS, NAME, multipliers};
+use crate::algorithm::Hedging;
 use crate::error::{damaged, stuck_source};
+use crate::hedge::{self, Hedge};
 use crate::message::Message;
 use crate::{RandomSource, Result, checksum};
 
@@ -22,6 +24,7 @@ const FIELD: i32 = 2 * B + 1;
 
 pub struct Signer {
     cpu: Cpu,
+    hedge: Hedge,
     a: Box<[Multiplier; 2]>,
     /// s, e1 and e2.
     secrets: Box<Zeroizing<[Rotations; 3]>>,
@@ -35,6 +38,7 @@ impl Signer {
         let seed = declassify(*seed);
         let mut signer = Self {
             cpu,
+            hedge: Hedge::new(NAME, "", secret_key),
             a: multipliers(cpu, &seed),
             secrets: Box::new(Zeroizing::new([[[0; N]; 2]; 3])),
         };
@@ -93,8 +97,18 @@ impl Signer {
         &self,
         message: &mut dyn Message,
         source: &mut dyn RandomSource,
+        hedging: Hedging,
     ) -> Result<Vec<u8>> {
         let digest = hash::digest(message)?;
+        if hedging == Hedging::UnlessFrozen {
+            return self.sign_from(&digest, source);
+        }
+        let key = self.hedge.mix(source)?.absorb(&digest).finish();
+        self.sign_from(&digest, &mut hedge::keystream(key, self.cpu))
+    }
+
+    /// Signs with no hedging.
+    fn sign_from(&self, digest: &Hash, source: &mut dyn RandomSource) -> Result<Vec<u8>> {
         let mut work = Zeroizing::new([[0; N]; 5]);
         let mut words = Zeroizing::new([[0; 4]; N]);
         let mut rounded = Zeroizing::new([[0; N]; 2]);
@@ -103,7 +117,7 @@ impl Signer {
                 #[inline(always)]
                 || {
                     draw_y(source, &mut words, &mut work[0])?;
-                    Result::<_>::Ok(self.attempt(&digest, &mut work, &mut rounded))
+                    Result::<_>::Ok(self.attempt(digest, &mut work, &mut rounded))
                 },
             )?;
             // Only the verdict comes out: not which test failed, nor where. The chance that z

@@ -7,7 +7,7 @@ use isogauss_core::arch::Cpu;
 use super::bounds::{L, U, WEIGHT, high, key_margin, top, w_margin};
 use super::ring::{self, HALF_Q, Multiplier, N, Poly, Q};
 use super::{RingTesla, codec, hash};
-use crate::algorithm::Algorithm;
+use crate::algorithm::{Algorithm, Hedging};
 use crate::options::Options;
 use crate::{Generator, Keystream, RandomSource};
 
@@ -165,7 +165,7 @@ fn backends_sign_and_verify_alike() {
             ..Options::default()
         };
         let (sign, public_key) = RingTesla.signer(&key, &options).unwrap();
-        let signature = sign(&mut &b"text"[..], &mut stream(4)).unwrap();
+        let signature = sign(&mut &b"text"[..], &mut stream(4), Hedging::UnlessFrozen).unwrap();
         let verify = RingTesla.verifier(&public_key, cpu).unwrap();
         verify(&mut &b"text"[..], &signature).unwrap();
         (public_key, signature)

@@ -70,7 +70,7 @@ fn every_blinding_signs_alike_on_every_back_end() {
             key.verifying_key()
                 .verify_bytes(b"text", &signature)
                 .unwrap();
-            assert_eq!(signature == plain, blinding == Blinding::Product);
+            assert_ne!(signature, plain);
             let portable = blind.with_backend(Backend::Portable).unwrap();
             assert_eq!(portable.sign_bytes(b"text", stream(2)), Ok(signature));
         }

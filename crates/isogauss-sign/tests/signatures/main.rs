@@ -4,6 +4,7 @@
 mod blzzrd;
 mod conformance;
 mod falcon;
+mod hedging;
 mod key_files;
 mod ring_tesla;
 mod stored;

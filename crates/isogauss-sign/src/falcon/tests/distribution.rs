@@ -7,7 +7,7 @@ use isogauss_core::per_call::Range;
 use super::reference::Plain;
 use super::{KEY_512, first_half, stream};
 use crate::Method;
-use crate::algorithm::Algorithm;
+use crate::algorithm::{Algorithm, Hedging};
 use crate::falcon::complex::{Four, Quad};
 use crate::falcon::leaf::{self, Batched};
 use crate::falcon::tree::{self, Tree};
@@ -129,12 +129,12 @@ fn signatures_are_spherical_along_the_secret_basis() {
         let mut source = stream(4);
         let key = falcon.generate(&mut source).unwrap();
         let options = Options {
-            base: Some(base::of(method).unwrap()),
+            base: Some((method.name(), base::of(method).unwrap())),
             ..Options::default()
         };
         let (sign, _) = falcon.signer(&key, &options).unwrap();
         let signatures = (0..count).map(|_| {
-            let signature = sign(&mut &b"text"[..], &mut source).unwrap();
+            let signature = sign(&mut &b"text"[..], &mut source, Hedging::Always).unwrap();
             let (salt, s2) = falcon.decode_signature(&signature).unwrap();
             (falcon.hash_to_point(salt, &mut &b"text"[..]).unwrap(), s2)
         });

@@ -6,9 +6,10 @@ use isogauss_core::arch::Cpu;
 
 use super::reference::Plain;
 use super::{KEY_512, centred, first_half, stream};
-use crate::algorithm::Algorithm;
+use crate::algorithm::{Algorithm, Hedging};
 use crate::bits::Writer;
 use crate::falcon::{Basis, COMPRESSED_512, COMPRESSED_1024, Falcon, PADDED_512};
+use crate::hedge::Hedge;
 use crate::message::Rewinding;
 use crate::options::Options;
 use crate::residues::Ntt;
@@ -145,10 +146,10 @@ fn a_failed_attempt_rewinds_and_takes_a_new_salt() {
         let mut retried = 0;
         for seed in 0..20 {
             let mut message = Rewinding::new(Cursor::new(b"text")).unwrap();
-            let signature = sign(&mut message, &mut stream(seed)).unwrap();
+            let signature = sign(&mut message, &mut stream(seed), Hedging::Always).unwrap();
             verify(&mut &b"text"[..], &signature).unwrap();
-            let mut first_salt = [0; 40];
-            crate::RandomSource::fill_bytes(&mut stream(seed), &mut first_salt).unwrap();
+            let mixed = Hedge::new(falcon.name, "alias", KEY_512).mix(&mut stream(seed));
+            let first_salt: [u8; 40] = mixed.unwrap().finish().bytes();
             retried += usize::from(signature[1..41] != first_salt);
         }
         assert!((3..18).contains(&retried), "{retried}");

@@ -9,13 +9,14 @@ mod reference;
 use isogauss_core::arch::Cpu;
 
 use super::{COMPRESSED_512, Falcon, Q};
+use crate::options::Options;
 use crate::residues::Ntt;
-use crate::{Backend, Generator, Keystream, Scheme, SigningKey};
+use crate::{Backend, Generator, Keystream, Method, Scheme, SigningKey};
 
 /// A throwaway key from `isogauss keygen --raw`. The AVX-512 emulator is too slow to make one.
-const KEY_512: &[u8] = include_bytes!("key-512.bin");
+pub const KEY_512: &[u8] = include_bytes!("key-512.bin");
 
-fn stream(number: u64) -> Keystream {
+pub fn stream(number: u64) -> Keystream {
     Keystream::new(Generator::Aes256, &[9; 32], number)
 }
 
@@ -32,6 +33,34 @@ fn first_half(falcon: &Falcon, public_key: &[u8], point: &[i16], s2: &[i16]) -> 
     let difference = |(&c, &x): (&i16, &u16)| centred(i32::from(c) - i32::from(x));
     let product = product.into_coefficients();
     point.iter().zip(product.iter()).map(difference).collect()
+}
+
+/// The bits of all that decides a preimage, but for the per-call kernel's own rounding.
+pub fn behaviour(key: &[u8], falcon: Falcon, nudge: f64) -> String {
+    let falcon = Falcon {
+        sigma: falcon.sigma + nudge,
+        ..falcon
+    };
+    let point = falcon.hash_to_point(&[0; 40], &mut &b""[..]).unwrap();
+    let (basis, sigmas, _) = super::Basis::expand(&falcon, Cpu::best(), key).unwrap();
+    let mut calls = Vec::new();
+    let mut round = reference::Plain(|centre: f64, sigma: f64| {
+        calls.push((centre.to_bits(), sigma.to_bits()));
+        centre.round()
+    });
+    basis.attempt(&point, &sigmas, &mut round).unwrap();
+    let drawn = [Method::Alias, Method::KnuthYao, Method::Cdt].map(|method| {
+        let base = Some((method.name(), super::base::of(method).unwrap()));
+        let options = Options {
+            base,
+            ..Options::default()
+        };
+        let (signer, _) = super::signer::Signer::new(falcon, key, &options).unwrap();
+        signer.attempt(&point, &mut stream(0)).unwrap()
+    });
+    let tables = [super::base::weights(), super::base::alias_table().weights];
+    let tables = tables.map(|weights| weights.ranks().to_vec());
+    format!("{calls:?} {drawn:?} {tables:?} {}", falcon.sigma_min)
 }
 
 #[test]
