@@ -6,13 +6,10 @@ use isogauss::{Backend, DiscreteGaussian, Generator, Keystream};
 use isogauss_audit::{Needs, Work, exception};
 use isogauss_core::ct::declassify;
 
-use super::arch::planted;
+use super::arch::{Planted, planted};
 use super::compare::Tracer;
 use super::record::Kind;
 use super::{Gap, gap, symbols};
-
-/// A name, what must be found, and the leak.
-pub type Planted = (&'static str, Kind, fn(u8));
 
 const LEAKS: &[Planted] = &[
     ("branch", Kind::Branch, branch),

@@ -1,7 +1,7 @@
 //! What needs `unsafe`: stepping through machine code, and making two runs alike.
 //!
 //! A `Stepper` runs the program's own instructions out of line, as a debugger steps over a
-//! breakpoint, and records before each one what [`Kind`](crate::tracer::record::Kind) lists. It uses no
+//! breakpoint, and records before each one what [`Kind`] lists. It uses no
 //! trap, which would cost microseconds a step, and so needs nothing of the kernel. The stepped
 //! code is called the guest.
 
@@ -23,6 +23,11 @@ pub use processor::{disassemble, has_vector_aes, planted};
 pub use runner::Runner;
 #[cfg(target_arch = "x86_64")]
 use x86 as processor;
+
+use super::record::Kind;
+
+/// A name, what must be found, and the leak.
+pub type Planted = (&'static str, Kind, fn(u8));
 
 /// Where this program's own code lies, as opposed to that of shared libraries.
 pub fn program() -> Range<usize> {

@@ -3,16 +3,20 @@
 //! A block ends before each instruction that has probes, so these are read from the guest's saved
 //! registers. Its last branch is worked out here, and the rest runs as a copy.
 
-mod decode;
+mod copy;
 pub mod planted;
+mod probes;
 
 use std::arch::naked_asm;
 use std::collections::HashMap;
 use std::mem::offset_of;
 
+use yaxpeax_arch::{Decoder, U8Reader};
+use yaxpeax_arm::armv8::a64::{InstDecoder, Instruction};
+
 use super::{Code, END, call, heap, stack};
 use crate::tracer::record::{Block, Kind, Probe};
-use decode::{Branch, Source};
+use probes::Source;
 
 const PIECE_WORDS: usize = 1 << 15;
 const MAX_STEPS: usize = 128;
@@ -95,7 +99,7 @@ unsafe extern "C" fn leave() {
 struct Recipe {
     sources: Vec<Source>,
     copy: Option<usize>,
-    branch: Option<Branch>,
+    branch: Option<Instruction>,
     /// The address after its last instruction.
     after: usize,
     /// The address and number of the block that followed it last time.
@@ -152,15 +156,15 @@ impl Stepper {
                 let recipe = &self.recipes[number];
                 piece.push(number as u64);
                 piece.extend(recipe.sources.iter().map(|&source| match source {
-                    Source::Integer(n) => (*registers).x[n],
-                    Source::Vector(word) => (*registers).vectors[word],
+                    Source::Integer(n) => (*registers).x[usize::from(n)],
+                    Source::Vector(word) => (*registers).vectors[usize::from(word)],
                 }));
                 if let Some(copy) = recipe.copy {
                     heap::as_guest(|| run_copy(copy));
                 }
                 let branch = recipe.branch.as_ref();
-                let target = branch.and_then(|branch| branch.take(&mut *registers, recipe.after));
-                let next = target.unwrap_or(recipe.after);
+                let follow = |branch| copy::follow(branch, &mut *registers, recipe.after);
+                let next = branch.map_or(recipe.after, follow);
                 // A run that has gone astray soon meets new code, and must not get far in it.
                 let new = next != recipe.successor.0 && !self.numbers.contains_key(&next);
                 if new || piece.len() >= PIECE_WORDS {
@@ -194,7 +198,7 @@ impl Stepper {
     }
 
     fn add_block(&mut self, start: usize) {
-        let mut wanted = decode::wanted(fetch(start));
+        let mut wanted = probes::wanted(&decode(start));
         wanted.push((Kind::Address, Source::Integer(31), u64::MAX));
         let site = start;
         let probes = wanted
@@ -207,15 +211,15 @@ impl Stepper {
         // This is `ldur x30, [sp, -16]`.
         let (mut words, mut after) = (vec![0xF85F_03FE], start);
         let branch = loop {
-            let (site, word) = (after, fetch(after));
-            block.steps.push(decode::step(site, word));
+            let (site, instruction) = (after, decode(after));
+            block.steps.push(probes::step(site, &instruction));
             after += 4;
-            if let Some(branch) = Branch::of(site, word) {
-                break Some(branch);
+            if copy::is_branch(&instruction) {
+                break Some(instruction);
             }
-            words.extend(decode::out_of_line(site, word));
-            let probed = !decode::wanted(fetch(after)).is_empty();
-            if probed || decode::may_set_stack(word) || block.steps.len() == MAX_STEPS {
+            words.extend(copy::out_of_line(site, fetch(site), &instruction));
+            let probed = !probes::wanted(&decode(after)).is_empty();
+            if probed || copy::may_set_stack(&instruction) || block.steps.len() == MAX_STEPS {
                 break None;
             }
         };
@@ -268,9 +272,16 @@ fn fetch(site: usize) -> u32 {
     unsafe { (site as *const u32).read() }
 }
 
+/// What the decoder does not know, such as SVE, might have addresses that go unseen.
+fn decode(site: usize) -> Instruction {
+    let word = fetch(site);
+    let decoded = InstDecoder::default().decode(&mut U8Reader::new(&word.to_le_bytes()));
+    decoded.unwrap_or_else(|error| panic!("cannot step {word:#010x}: {error}"))
+}
+
 /// A recorded instruction, as an assembler would take it.
 pub fn disassemble(site: usize) -> String {
-    format!(".inst {:#010x}", fetch(site))
+    decode(site).to_string()
 }
 
 /// Whether this processor has AES instructions.

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use isogauss::Backend;
 
-use crate::tracer::controls::Planted;
+use crate::tracer::arch::Planted;
 use crate::tracer::record::Kind;
 
 /// The leaks that this back end can have. The processor must have it.
