@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use std::rc::Rc;
 
+use isogauss::internal::{LeakLaws, entry};
 use isogauss::{DiscreteGaussian, Method, Sample};
 
 use crate::{Case, Cycle, Expect, Needs};
@@ -113,15 +114,17 @@ fn draw_one(gaussian: &DiscreteGaussian, secret: &[u8]) -> Vec<i128> {
 
 /// The laws on which a method is tested. The list is not found by trial, as a refusal is slow.
 fn laws(method: Method) -> Vec<Law> {
-    let ziggurats = || NARROW.iter().chain(&WIDE[..1]).copied();
-    match method {
-        Method::KnuthYao => CIRCUITS.to_vec(),
-        Method::Convolution | Method::Shuffled => [NARROW, WIDE].concat(),
-        _ if method.name().starts_with("ziggurat") => {
-            let whole = |law: &Law| !law.1.contains(['/', '.']);
-            ziggurats().filter(whole).collect()
-        }
-        _ => NARROW.to_vec(),
+    let whole = |law: &Law| !law.1.contains(['/', '.']);
+    match entry(method).leak_laws {
+        LeakLaws::Narrow => NARROW.to_vec(),
+        LeakLaws::Any => [NARROW, WIDE].concat(),
+        LeakLaws::WholeCenters => NARROW
+            .iter()
+            .chain(&WIDE[..1])
+            .copied()
+            .filter(whole)
+            .collect(),
+        LeakLaws::Circuits => CIRCUITS.to_vec(),
     }
 }
 
@@ -145,8 +148,8 @@ fn law_cases(method: Method, law: Law) -> Vec<Case> {
         .sigma(sigma)
         .center(center)
         .precision(precision);
-    let budget = match method {
-        Method::KnuthYao => usize::MAX,
+    let budget = match entry(method).leak_laws {
+        LeakLaws::Circuits => usize::MAX,
         _ => MAX_TABLE_BYTES,
     };
     let builder = builder.method(method).max_table_bytes(budget);

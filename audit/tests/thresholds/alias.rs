@@ -10,10 +10,10 @@ use crate::model::{BATCH, Chain, POOL, ROW, Table, Tier, certified, offset, plac
 use crate::{emulated, law, offsets, on_backends};
 
 /// Turns the bytes of a batch into its offsets.
-type Kernel<'a> = Box<dyn Fn(&[u8]) -> Vec<i128> + 'a>;
+type Draws<'a> = Box<dyn Fn(&[u8]) -> Vec<i128> + 'a>;
 
 /// Whether each kernel gives the model's first `count` offsets.
-fn agree(table: &Table, kernels: &[Kernel], batch: &[u8], count: usize) -> bool {
+fn agree(table: &Table, kernels: &[Draws], batch: &[u8], count: usize) -> bool {
     let expected: Vec<_> = table.offsets(batch).take(count).collect();
     kernels.iter().all(|kernel| {
         let got = kernel(batch);
@@ -32,7 +32,7 @@ fn rotations(lanes: usize) -> std::ops::Range<usize> {
     0..if emulated() { 1 } else { lanes }
 }
 
-fn coarse_agrees(table: &Table, kernels: &[Kernel]) -> bool {
+fn coarse_agrees(table: &Table, kernels: &[Draws]) -> bool {
     let probes = probes(&table.coarse);
     let signed: Vec<_> = probes
         .iter()
@@ -49,7 +49,7 @@ fn coarse_agrees(table: &Table, kernels: &[Kernel]) -> bool {
     })
 }
 
-fn fine_agrees(table: &Table, kernels: &[Kernel]) -> bool {
+fn fine_agrees(table: &Table, kernels: &[Draws]) -> bool {
     // Two rounds of escapes read the whole pool with each sign.
     let escape = table.coarse.draw_for(table.escape()).unwrap();
     let mut batch = vec![0; table.batch_bytes()];
@@ -67,7 +67,7 @@ fn fine_agrees(table: &Table, kernels: &[Kernel]) -> bool {
     })
 }
 
-fn escapes_agree(table: &Table, kernels: &[Kernel]) -> bool {
+fn escapes_agree(table: &Table, kernels: &[Draws]) -> bool {
     let escape = table.coarse.draw_for(table.escape()).unwrap();
     let stay = table.coarse.draw_for(0).unwrap();
     // Pool entries that differ show which one an escape took.
@@ -126,7 +126,7 @@ fn check(sigma: &str, center: &str, precision: u32) {
     assert!(same_law(&table.weights(), &certified(&gaussians[0])));
     let kernels: Vec<_> = gaussians
         .iter()
-        .map(|gaussian| Box::new(|batch: &[u8]| offsets(gaussian, batch, BATCH)) as Kernel)
+        .map(|gaussian| Box::new(|batch: &[u8]| offsets(gaussian, batch, BATCH)) as Draws)
         .collect();
     assert!(coarse_agrees(&table, &kernels));
     assert!(fine_agrees(&table, &kernels));
@@ -161,7 +161,7 @@ laws! {
 }
 
 /// The real kernel, on the planes of a table that is centred on its origin.
-fn kernel_of(table: &Table) -> Kernel<'static> {
+fn kernel_of(table: &Table) -> Draws<'static> {
     let planes = |tier: &Tier| {
         let plane = |i| tier.thresholds.iter().map(move |threshold| threshold[i]);
         let bytes: Vec<u8> = (0..tier.depth())
@@ -209,7 +209,7 @@ fn a_threshold_that_is_off_by_one_is_caught() {
 fn a_pool_entry_that_is_used_twice_is_caught() {
     let table = Chain::new(&law(Method::Alias, "3.2", "0", 128).build().unwrap()).last;
     let honest = kernel_of(&table);
-    let faulty: Kernel = Box::new(|batch| {
+    let faulty: Draws = Box::new(|batch| {
         let mut batch = batch.to_vec();
         for plane in batch.chunks_mut(POOL).take(table.fine.depth()) {
             plane[POOL - 1] = plane[0];

@@ -96,7 +96,7 @@ fn each_threshold_parts_two_neighbours_at_every_width_of_range() {
     ] {
         for gaussian in on_backends(&law(Method::ArithmeticVartime, "2.5", center, precision)) {
             let model = Model::new(&gaussian);
-            let (low, high) = gaussian.certificate().plan().evidence().support;
+            let (low, high) = gaussian.certificate().tables().plan().evidence().support;
             for x in low + 1..=high {
                 for back in [0, 1] {
                     let bytes = model.threshold((x - model.first) as usize, back);

@@ -1,12 +1,11 @@
 //! Knuth-Yao circuits: their gates, their speed and set-up in the library, and the flat baseline.
 
-use std::any::Any;
 use std::hint::black_box;
 use std::time::Instant;
 
-use isogauss::internal::convolution::{NarrowTable, Scratch};
-use isogauss::internal::knuth_yao::{KnuthYao, KnuthYaoTable};
-use isogauss::internal::{Bell, Weights};
+use isogauss::internal::{NarrowTable, Scratch};
+use isogauss::internal::{KnuthYao, KnuthYaoTable};
+use isogauss::internal::{Bell, Tables, Weights};
 use isogauss::{Backend, DiscreteGaussian, Method};
 use isogauss_bench::{
     BULK, Id, Race, Result, Table, Targets, figure, flat_circuit, publish, sigma,
@@ -18,8 +17,10 @@ use isogauss_core::convolution::Narrow;
 const WIDTHS: [&str; 6] = ["1", "2", "3.2", "3.33", "6.15543", "215"];
 
 fn plan(gaussian: &DiscreteGaussian) -> &KnuthYao {
-    let plan: &dyn Any = &**gaussian.certificate().plan();
-    plan.downcast_ref().expect("the method is knuth-yao")
+    let Tables::KnuthYao(plan) = gaussian.certificate().tables() else {
+        panic!("the method is not knuth-yao");
+    };
+    plan
 }
 
 /// The paper's table: 128 columns, cut at 13σ.

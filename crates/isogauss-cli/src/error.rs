@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use clap::error::{ContextKind, ContextValue};
-use isogauss::internal::Mend;
+use isogauss::internal::{Hint, flags};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -52,14 +52,11 @@ impl Error {
 impl From<isogauss::Error> for Error {
     /// Spells the library's arguments as flags.
     fn from(error: isogauss::Error) -> Self {
-        Self::new(match error.mend() {
-            None => error.to_string(),
-            Some(Mend::Argument) => format!("--{error}"),
-            Some(Mend::Instead { cause, advice, .. }) => {
-                let mut flags = format!("--method {}", advice.method);
-                if let Some(count) = advice.rectangles {
-                    flags += &format!(" --rectangles {count}");
-                }
+        Self::new(match error.hint() {
+            None | Some(Hint::Io(_)) => error.to_string(),
+            Some(Hint::Argument) => format!("--{error}"),
+            Some(Hint::Instead(cause, advice)) => {
+                let flags = flags(advice.method, &advice.options);
                 format!("{cause}; {}", advice.spell("--max-table-bytes", &flags))
             }
         })

@@ -6,43 +6,13 @@ use std::slice::Iter;
 use isogauss::{DiscreteGaussian, Error, RandomSource, SourceError};
 use serde_json::{Value, json};
 
-use crate::kernel::Kernel;
+use crate::listing::Listing;
 use crate::render::{array, hex};
+use crate::test_bytes::{SEED, TestBytes};
 
-const SEED: u32 = 0x9e37_79b9;
 const DIGEST_FACTOR: u32 = 0x2c1b_3c6d;
 /// The samples of a case that are written out.
 const FIRST: usize = 8;
-
-/// The self-tests' bytes. Each is the OR of `density` steps of a xorshift generator.
-pub(crate) struct TestBytes {
-    state: u32,
-    density: u32,
-}
-
-impl TestBytes {
-    pub fn new(density: u32) -> Self {
-        Self {
-            state: SEED,
-            density,
-        }
-    }
-}
-
-impl Iterator for TestBytes {
-    type Item = u8;
-
-    fn next(&mut self) -> Option<u8> {
-        let mut bits = 0;
-        for _ in 0..self.density {
-            self.state ^= self.state << 13;
-            self.state ^= self.state >> 17;
-            self.state ^= self.state << 5;
-            bits |= self.state;
-        }
-        Some((bits >> 24) as u8)
-    }
-}
 
 struct Source<'a>(Chain<Copied<Iter<'a, u8>>, TestBytes>);
 
@@ -72,14 +42,14 @@ pub(crate) fn samples(
 /// The fields of a self-test for samples of `bits` bits, which `literal` spells.
 pub(crate) fn describe(
     gaussian: &DiscreteGaussian,
-    kernel: &Kernel,
+    listing: &Listing,
     bits: u32,
     literal: impl Fn(i128) -> String,
 ) -> Result<Value, Error> {
-    let count = kernel.batch.max(64) + 37;
+    let count = listing.batch.max(64) + 37;
     let shifts: Vec<_> = (0..bits).step_by(32).collect();
     let case = |(prefix, density): (usize, u32)| {
-        let samples = samples(gaussian, &kernel.edges[..prefix], density, count)?;
+        let samples = samples(gaussian, &listing.edges[..prefix], density, count)?;
         let words = samples
             .iter()
             .flat_map(|sample| shifts.iter().map(move |shift| (sample >> shift) as u32));
@@ -89,15 +59,15 @@ pub(crate) fn describe(
         let first: Vec<_> = samples[..FIRST].iter().copied().map(&literal).collect();
         Ok(json!({"prefix": prefix, "density": density, "digest": hex(digest), "first": first}))
     };
-    let skewed = kernel.densities.iter().map(|&density| (0, density));
-    let cases = [(0, 1), (kernel.edges.len(), 1)].into_iter().chain(skewed);
+    let skewed = listing.densities.iter().map(|&density| (0, density));
+    let cases = [(0, 1), (listing.edges.len(), 1)].into_iter().chain(skewed);
     Ok(json!({
         "cases": cases.map(case).collect::<Result<Vec<_>, Error>>()?,
         "count": count,
         "shifts": shifts,
         "seed": hex(SEED),
         "digest_factor": hex(DIGEST_FACTOR),
-        "edges": array(&kernel.edges, 16),
-        "edge_count": kernel.edges.len(),
+        "edges": array(&listing.edges, 16),
+        "edge_count": listing.edges.len(),
     }))
 }

@@ -1,11 +1,10 @@
 //! The comment that opens every file.
 
 use isogauss::DiscreteGaussian;
-use isogauss::internal::ziggurat::{Form, Ziggurat};
+use isogauss::internal::flags;
 use serde_json::{Value, json};
 
 use crate::Language;
-use crate::kernel::plan;
 use crate::render::{merge, render};
 
 /// How a generated file starts, and is told from a user's own.
@@ -52,13 +51,10 @@ fn command(gaussian: &DiscreteGaussian, language: Language, name: &str) -> Strin
         let quote = if text.chars().all(bare) { "" } else { "'" };
         command += &format!(" --{flag} {quote}{text}{quote}");
     }
-    let (precision, method) = (gaussian.certificate().precision(), gaussian.method());
-    command += &format!(" --precision {precision} --method {method}");
-    if let Some(ziggurat) = plan::<Ziggurat>(gaussian) {
-        command += &format!(" --rectangles {}", ziggurat.partition.rectangles().len());
-        if matches!(ziggurat.form, Form::TwoPath { masked: true }) {
-            command += " --masked-scan";
-        }
-    }
-    command + &format!(" --lang {language} --name {name} -o .")
+    let (precision, tables) = (
+        gaussian.certificate().precision(),
+        gaussian.certificate().tables(),
+    );
+    let method = flags(gaussian.method().name(), &tables.plan().options());
+    format!("{command} --precision {precision} {method} --lang {language} --name {name} -o .")
 }

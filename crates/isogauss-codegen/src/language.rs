@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use isogauss::internal::{Target, methods_for};
 use isogauss::{Error, Method};
+use once_cell::race::OnceBox;
 
 /// A language to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,31 +39,16 @@ impl Language {
 
     /// The methods that can be generated in this language.
     pub fn methods(self) -> &'static [Method] {
-        use Method::*;
-        match self {
-            Self::C | Self::Rust => &[
-                KnuthYao,
-                Alias,
-                Convolution,
-                Cdt,
-                Ziggurat,
-                ZigguratSimple,
-                ZigguratTwoPath,
-            ],
-            Self::Verilog => &[KnuthYao, Cdt],
-        }
+        static METHODS: [OnceBox<Vec<Method>>; Language::ALL.len()] = [const { OnceBox::new() }; _];
+        METHODS[self as usize].get_or_init(|| Box::new(methods_for(self.target())))
     }
 
-    /// Refuses a method that this language lacks.
-    pub(crate) fn check(self, method: Option<Method>) -> Result<(), Error> {
-        let Some(method) = method.filter(|method| !self.methods().contains(method)) else {
-            return Ok(());
-        };
-        let names: Vec<_> = self.methods().iter().map(|method| method.name()).collect();
-        Err(Error::unsupported(format!(
-            "the method {method} cannot be generated in {self}; give auto, or one of {}",
-            names.join(", ")
-        )))
+    pub(crate) fn target(self) -> Target {
+        match self {
+            Self::C => Target::C,
+            Self::Rust => Target::Rust,
+            Self::Verilog => Target::Verilog,
+        }
     }
 
     /// The ending of each file's name, and its template.

@@ -23,9 +23,11 @@ mod hardware;
 mod header;
 mod kernel;
 mod language;
+mod listing;
 mod name;
 mod render;
 mod software;
+mod test_bytes;
 mod write;
 
 use std::io;
@@ -47,9 +49,10 @@ pub use language::Language;
 /// languages; or if the language cannot serve the method or the law.
 pub fn generate(builder: &Builder, language: Language, name: &str) -> Result<Generated, Error> {
     name::check(name)?;
-    let (gaussian, fields) = match language {
-        Language::C | Language::Rust => software::describe(builder, language)?,
-        Language::Verilog => hardware::describe(builder)?,
+    let gaussian = isogauss::internal::build_for(builder, language.target())?;
+    let fields = match language {
+        Language::C | Language::Rust => software::describe(&gaussian, language)?,
+        Language::Verilog => hardware::describe(&gaussian)?,
     };
     let fields = header::add(fields, &gaussian, language, name);
     let files = language.files().iter().map(|(ending, template)| {

@@ -2,7 +2,9 @@
 
 use std::fmt::LowerHex;
 
+use isogauss::DiscreteGaussian;
 use minijinja::{Environment, UndefinedBehavior};
+use num_bigint::BigUint;
 use once_cell::race::OnceBox;
 use serde_json::Value;
 
@@ -66,4 +68,22 @@ pub(crate) fn array<T: LowerHex + Copy>(values: &[T], per_line: usize) -> String
     };
     let lines: Vec<_> = values.chunks(per_line).map(line).collect();
     lines.join("\n")
+}
+
+/// The fewest bits that hold every sample, in two's complement.
+pub(crate) fn signed_bits(gaussian: &DiscreteGaussian) -> u32 {
+    let (low, high) = gaussian.certificate().support().into_inner();
+    129 - (low ^ low >> 127 | high ^ high >> 127).leading_zeros()
+}
+
+/// A Verilog literal of `bits` bits.
+pub(crate) fn literal(value: &BigUint, bits: usize) -> String {
+    format!("{bits}'h{value:0digits$x}", digits = bits.div_ceil(4))
+}
+
+/// `value` modulo 2^`bits`.
+pub(crate) fn signed_literal(value: i128, bits: u32) -> String {
+    let sign = if value < 0 { "-" } else { "" };
+    let magnitude = value.unsigned_abs() & u128::MAX >> (128 - bits);
+    format!("{sign}{bits}'d{magnitude}")
 }

@@ -1,25 +1,16 @@
 //! What the C and the Rust templates are told.
 
-use isogauss::{Builder, DiscreteGaussian, Error, Method};
+use isogauss::{DiscreteGaussian, Error};
 use serde_json::{Value, json};
 
-use crate::kernel::Kernel;
-use crate::render::merge;
-use crate::{Language, answers};
+use crate::render::{merge, signed_bits};
+use crate::{Language, answers, kernel};
 
 /// Compilers take minutes over much more than this.
 const MAX_TABLE_BYTES: usize = 1 << 20;
 
-/// The sampler, and the fields of its code and its self-test.
-pub(crate) fn describe(
-    builder: &Builder,
-    language: Language,
-) -> Result<(DiscreteGaussian, Value), Error> {
-    language.check(builder.named_method())?;
-    let mut gaussian = builder.build()?;
-    if !language.methods().contains(&gaussian.method()) {
-        gaussian = builder.clone().method(Method::Convolution).build()?;
-    }
+/// The fields of the sampler's code and its self-test.
+pub(crate) fn describe(gaussian: &DiscreteGaussian, language: Language) -> Result<Value, Error> {
     let (method, table_bytes) = (gaussian.method(), gaussian.certificate().table_bytes());
     if table_bytes > MAX_TABLE_BYTES {
         return Err(Error::unsupported(format!(
@@ -27,7 +18,7 @@ pub(crate) fn describe(
              a generated file may hold; use convolution"
         )));
     }
-    let bits = signed_bits(&gaussian).next_power_of_two().max(16);
+    let bits = signed_bits(gaussian).next_power_of_two().max(16);
     if language == Language::C && bits > 64 {
         return Err(Error::unsupported(
             "this law's samples do not fit in 64 bits, the widest integer of C99; give a narrower \
@@ -39,27 +30,21 @@ pub(crate) fn describe(
         Language::C if value == i64::MIN.into() => "INT64_MIN".to_owned(),
         _ => value.to_string(),
     };
-    let kernel = Kernel::new(&gaussian, bits)?;
+    let listing = kernel::listing(gaussian.certificate().tables(), bits)?;
     let origin = gaussian.law().origin() as u128 & u128::MAX >> (128 - bits);
-    let batch = [("batch", bits, kernel.batch)];
-    let mut buffers = [&batch[..], &kernel.buffers].concat();
+    let batch = [("batch", bits, listing.batch)];
+    let mut buffers = [&batch[..], &listing.buffers].concat();
     buffers.sort_by_key(|&(_, bits, _)| u32::MAX - bits);
     let buffer = |(name, bits, length)| json!({"name": name, "bits": bits, "length": length});
     let fields = json!({
-        "kernel": kernel.template,
+        "kernel": listing.template,
         "bits": bits,
         "min": literal(*gaussian.certificate().support().start()),
         "max": literal(*gaussian.certificate().support().end()),
         "origin_bits": format!("{origin:#x}"),
-        "batch": kernel.batch,
+        "batch": listing.batch,
         "buffers": buffers.into_iter().map(buffer).collect::<Value>(),
     });
-    let answers = answers::describe(&gaussian, &kernel, bits, literal)?;
-    Ok((gaussian, merge(merge(fields, kernel.fields), answers)))
-}
-
-/// The fewest bits that hold every sample, in two's complement.
-pub(crate) fn signed_bits(gaussian: &DiscreteGaussian) -> u32 {
-    let (low, high) = gaussian.certificate().support().into_inner();
-    129 - (low ^ low >> 127 | high ^ high >> 127).leading_zeros()
+    let answers = answers::describe(gaussian, &listing, bits, literal)?;
+    Ok(merge(merge(fields, listing.fields), answers))
 }

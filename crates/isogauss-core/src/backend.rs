@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use crate::arch::Cpu;
-
 /// A family of instructions that the kernels can run on. Every back end gives the same output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -21,16 +19,6 @@ pub enum Backend {
 impl Backend {
     /// Every back end, whether or not this processor has it.
     pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512, Self::Neon];
-
-    /// The fastest back end of this processor.
-    pub fn best() -> Self {
-        Cpu::best().backend()
-    }
-
-    /// Whether this processor can run the back end.
-    pub fn is_available(self) -> bool {
-        Cpu::new(self).is_some()
-    }
 
     /// The name that the command line uses.
     pub const fn name(self) -> &'static str {
@@ -51,24 +39,5 @@ impl Backend {
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Backend;
-
-    /// Without this, a loop over the available back ends could pass and never reach AVX-512.
-    #[test]
-    #[ignore = "needs AVX-512; `scripts/test avx512` runs it"]
-    fn avx512_is_detected() {
-        assert_eq!(Backend::best(), Backend::Avx512);
-        assert!(Backend::Avx2.is_available());
-    }
-
-    #[test]
-    fn backends_include_neon_on_64_bit_arm_alone() {
-        let arm = cfg!(all(target_arch = "aarch64", target_endian = "little"));
-        assert_eq!(Backend::best() == Backend::Neon, arm);
     }
 }

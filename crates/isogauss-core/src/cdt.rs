@@ -1,9 +1,10 @@
 //! Sampling by inversion of a cumulative distribution table.
 
 use crate::arch::{Cpu, Simd, Task};
+use crate::convolution::Narrow;
 use crate::fold::Fold;
-use crate::lane::from_fn;
-use crate::{Backend, ct};
+use crate::lane::{Secret, from_fn};
+use crate::{Backend, alias, ct};
 
 /// Samples in a batch.
 pub const BATCH: usize = 32;
@@ -96,6 +97,25 @@ impl<'a> Table<'a> {
     #[inline(always)]
     fn words<'r>(&self, random: &'r [u8]) -> &'r [[u8; 4]] {
         random[..BATCH * self.sample_bytes()].as_chunks().0
+    }
+}
+
+/// For a table whose offsets fit in 16 bits. Draws follow one another, as in [`Table::scan`].
+impl Narrow for Table<'_> {
+    fn batch_bytes(&self) -> usize {
+        alias::BATCH * self.sample_bytes()
+    }
+
+    fn scale_add(&self, cpu: Cpu, random: &mut [u8], k: i16, sums: &mut [i16; alias::BATCH]) {
+        debug_assert!(self.count < 1 << 15);
+        let mut offsets = Secret::default();
+        let draws = random.chunks_exact(BATCH * self.sample_bytes());
+        for (sums, draws) in sums.chunks_exact_mut(BATCH).zip(draws) {
+            self.scan(cpu, draws, &mut offsets.0);
+            for (sum, &offset) in sums.iter_mut().zip(&offsets.0) {
+                *sum = sum.wrapping_mul(k).wrapping_add(offset as i16);
+            }
+        }
     }
 }
 

@@ -117,6 +117,7 @@ impl<'a, N: Narrow> Chain<'a, N> {
             }
             scale *= u32::from(k);
             bound = bound * u32::from(k) + reach;
+            debug_assert!(bound < 1 << 15 && scale < 1 << 23);
             draw(table, cpu, source, random, short_k, sums)?;
         }
         carry(cpu, out, scale, sums);

@@ -32,6 +32,7 @@ impl Fold {
 
     /// The least and the greatest offset among the first `ranks` ranks.
     pub fn support(self, ranks: u32) -> (i32, i32) {
+        debug_assert!((1..1 << 31).contains(&ranks));
         let last = ranks as i32 - 1;
         match self {
             Self::Whole => (-last, last),

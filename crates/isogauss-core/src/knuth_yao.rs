@@ -86,7 +86,7 @@ impl Narrow for Table<'_> {
 
     #[inline]
     fn scale_add(&self, cpu: Cpu, random: &mut [u8], k: i16, sums: &mut [i16; BATCH]) {
-        cpu.run(Batch {
+        cpu.run(RunGates {
             table: self,
             planes: random[..self.scratch_bytes()].as_chunks_mut().0,
             k,
@@ -95,14 +95,14 @@ impl Narrow for Table<'_> {
     }
 }
 
-struct Batch<'a> {
+struct RunGates<'a> {
     table: &'a Table<'a>,
     planes: &'a mut [Plane],
     k: i16,
     sums: &'a mut [i16; BATCH],
 }
 
-impl Task for Batch<'_> {
+impl Task for RunGates<'_> {
     type Output = ();
 
     #[inline(always)]

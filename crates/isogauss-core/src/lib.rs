@@ -25,6 +25,7 @@ pub mod cdt;
 pub mod convolution;
 #[doc(hidden)]
 pub mod ct;
+mod detect;
 #[doc(hidden)]
 pub mod exp;
 #[doc(hidden)]

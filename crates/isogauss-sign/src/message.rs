@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// A message that a scheme can hash.
 pub trait Message {
@@ -67,5 +67,5 @@ impl<R: Read + Seek> Message for Rewinding<R> {
 
 fn unreadable(error: io::Error) -> Error {
     let message = format!("cannot read the message: {error}");
-    Error::new(ErrorKind::Io(error.kind()), message)
+    Error::io(error, message)
 }

@@ -1,14 +1,20 @@
 //! From a caller's arguments to a certified plan.
 
-use std::sync::Arc;
-
 use isogauss_core::Backend;
 use isogauss_core::arch::Cpu;
 
-use crate::law::{Width, spell};
-use crate::method::plan::{Plan, Request};
-use crate::method::{choose, ziggurat};
+use crate::exact::Domain;
+use crate::law::{WidthKind, spell};
+use crate::method::plan::{MethodOption, Request, Target};
+use crate::method::{auto, shuffled, ziggurat};
 use crate::{Certificate, DiscreteGaussian, Error, Law, Method, Number};
+
+impl DiscreteGaussian {
+    /// Starts to describe one.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+}
 
 /// The arguments of a [`DiscreteGaussian`]. Exactly one width is required; all else has a default.
 ///
@@ -16,33 +22,33 @@ use crate::{Certificate, DiscreteGaussian, Error, Law, Method, Number};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Builder {
-    widths: Vec<(Width, String)>,
+    widths: Vec<(WidthKind, String)>,
     center: Option<String>,
+    domain: Option<Domain>,
     precision: Option<u32>,
     method: Option<Method>,
     max_table_bytes: Option<usize>,
-    ziggurat: ziggurat::Options,
-    rounds: Option<u32>,
+    options: Vec<(MethodOption, u32)>,
     backend: Option<Backend>,
 }
 
 impl Builder {
     /// The width as σ, from 0.01 to 2^120.
     pub fn sigma(self, sigma: impl Number) -> Self {
-        self.width(Width::Sigma, sigma)
+        self.width(WidthKind::Sigma, sigma)
     }
 
     /// The width as the variance parameter σ².
     pub fn variance(self, variance: impl Number) -> Self {
-        self.width(Width::Variance, variance)
+        self.width(WidthKind::Variance, variance)
     }
 
     /// The width as s = σ√(2π).
     pub fn s(self, s: impl Number) -> Self {
-        self.width(Width::S, s)
+        self.width(WidthKind::S, s)
     }
 
-    fn width(mut self, kind: Width, width: impl Number) -> Self {
+    fn width(mut self, kind: WidthKind, width: impl Number) -> Self {
         self.widths.retain(|(other, _)| *other != kind);
         self.widths.push((kind, spell(width)));
         self
@@ -77,31 +83,33 @@ impl Builder {
 
     /// The number of rectangles of a named Ziggurat, from 1 to 2^15. The default is 64. Each takes
     /// 8 bytes, and a power of two wastes no trials.
-    pub fn rectangles(mut self, count: u32) -> Self {
-        self.ziggurat.rectangles = Some(count);
-        self
+    pub fn rectangles(self, count: u32) -> Self {
+        self.option(ziggurat::RECTANGLES, Some(count))
     }
 
     /// The extra knots in each rectangle of [`Method::ZigguratVartime`], from 0 to 255. The default
     /// is 1. Each takes 16 bytes and spares evaluations of the Gaussian function. The output is the
     /// same for every factor, and [`Sampler::set_factor`](crate::Sampler::set_factor) changes it
     /// between draws.
-    pub fn factor(mut self, factor: u32) -> Self {
-        self.ziggurat.factor = Some(factor);
-        self
+    pub fn factor(self, factor: u32) -> Self {
+        self.option(ziggurat::FACTOR, Some(factor))
     }
 
     /// Makes [`Method::ZigguratTwoPath`] read its whole table in every trial, so that the cache
     /// does not show the rectangle. The output is the same, and time still shows the path.
-    pub fn masked_scan(mut self, masked: bool) -> Self {
-        self.ziggurat.masked_scan = masked;
-        self
+    pub fn masked_scan(self, masked: bool) -> Self {
+        self.option(ziggurat::MASKED_SCAN, masked.then_some(1))
     }
 
     /// Makes [`Method::Shuffled`] add `count` shuffled draws of width σ/√`count`, from 1 to 64. The
     /// default, `None`, is the faster form X + kY, with as many terms as the precision needs.
-    pub fn rounds(mut self, count: impl Into<Option<u32>>) -> Self {
-        self.rounds = count.into();
+    pub fn rounds(self, count: impl Into<Option<u32>>) -> Self {
+        self.option(shuffled::ROUNDS, count.into())
+    }
+
+    fn option(mut self, option: MethodOption, value: Option<u32>) -> Self {
+        self.options.retain(|(other, _)| *other != option);
+        self.options.extend(value.map(|value| (option, value)));
         self
     }
 
@@ -118,7 +126,8 @@ impl Builder {
     ///
     /// If there is not exactly one width, or the width or centre is malformed or past a limit.
     pub fn law(&self) -> Result<Law, Error> {
-        Law::new(&self.widths, self.center.as_deref().unwrap_or("0"))
+        let center = self.center.as_deref().unwrap_or("0");
+        Law::new(&self.widths, center, self.domain.unwrap_or(Domain::ALL))
     }
 
     /// Builds the tables and proves their certificate.
@@ -128,42 +137,36 @@ impl Builder {
     /// If an argument is malformed or past a limit, an option is of no use to the method, the
     /// method or the budget cannot serve the law, or the processor lacks the back end.
     pub fn build(&self) -> Result<DiscreteGaussian, Error> {
-        self.build_with(|request| choose(self.method, request))
+        build_for(self, Target::Library)
     }
+}
 
-    /// The method, unless it is left to `auto`.
-    #[doc(hidden)]
-    pub fn named_method(&self) -> Option<Method> {
-        self.method
-    }
+/// Conditions the builder's law on `domain`.
+pub fn with_domain(builder: Builder, domain: Domain) -> Builder {
+    let domain = Some(domain);
+    Builder { domain, ..builder }
+}
 
-    /// [`Self::build`] with the caller's own plan, which the caller holds to the precision.
-    #[doc(hidden)]
-    pub fn build_with(
-        &self,
-        plan: impl FnOnce(&Request) -> Result<(Method, Arc<dyn Plan>), Error>,
-    ) -> Result<DiscreteGaussian, Error> {
-        let law = self.law()?;
-        let precision = self.precision.unwrap_or(128);
-        if !(8..=256).contains(&precision) {
-            let message = format!("precision {precision} is out of range; give 8 to 256 bits");
-            return Err(Error::invalid(message));
-        }
-        let cpu = detect(self.backend)?;
-        let request = Request {
-            bell: law.bell(),
-            precision,
-            budget: self.max_table_bytes.unwrap_or(usize::MAX),
-            may_shrink: false,
-            ziggurat: self.ziggurat,
-            rounds: self.rounds,
-        };
-        let (method, plan) = plan(&request)?;
-        Ok(DiscreteGaussian::new(
-            Certificate::new(law, precision, method, plan)?,
-            cpu,
-        ))
+/// [`Builder::build`], among the methods that `target` has.
+pub fn build_for(builder: &Builder, target: Target) -> Result<DiscreteGaussian, Error> {
+    let law = builder.law()?;
+    let precision = builder.precision.unwrap_or(128);
+    if !(8..=256).contains(&precision) {
+        let message = format!("precision {precision} is out of range; give 8 to 256 bits");
+        return Err(Error::invalid(message));
     }
+    let cpu = detect(builder.backend)?;
+    let request = Request {
+        bell: law.bell(),
+        precision,
+        budget: builder.max_table_bytes.unwrap_or(usize::MAX),
+        may_shrink: false,
+        options: &builder.options,
+        target,
+    };
+    let choice = auto::choose(builder.method, &request)?;
+    let certificate = Certificate::new(law, precision, choice)?;
+    Ok(DiscreteGaussian::new(certificate, cpu))
 }
 
 /// The proof of the named back end, or else of the fastest.

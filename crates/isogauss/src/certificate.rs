@@ -4,9 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::error::Mend;
+use crate::error::Hint;
 use crate::exact::{ExactLaw, Real};
-use crate::method::plan::{Appetite, Plan};
+use crate::method::gate::Admitted;
+use crate::method::plan::{Consumption, Plan};
+use crate::method::tables::Tables;
 use crate::{Error, Law, Method, Pmf, Timing};
 
 /// The largest support whose exact law is written out.
@@ -16,41 +18,29 @@ const MAX_EXACT_SUPPORT: u128 = 1 << 20;
 ///
 /// Every `log2_` figure is an upper bound, from interval arithmetic. `Display` gives a report for
 /// people, and [`to_json`](Self::to_json) one for programs.
+#[derive(Clone)]
 pub struct Certificate {
     law: Law,
     precision: u32,
-    method: Method,
     support: RangeInclusive<i128>,
     tail: Real,
-    plan: Arc<dyn Plan>,
+    choice: Admitted,
 }
 
 impl Certificate {
-    pub(crate) fn new(
-        law: Law,
-        precision: u32,
-        method: Method,
-        plan: Arc<dyn Plan>,
-    ) -> Result<Self, Error> {
-        let (low, high) = plan.evidence().support;
-        let ends = law
-            .origin()
-            .checked_add(low)
-            .zip(law.origin().checked_add(high));
-        let (first, last) = ends.ok_or_else(|| {
-            Error::invalid(
-                "center is too large for this width: samples must fit in 128 signed bits",
-            )
-            .with(Mend::Argument)
-        })?;
+    pub(crate) fn new(law: Law, precision: u32, choice: Admitted) -> Result<Self, Error> {
+        let (low, high) = law.bell().domain().clip(choice.plan.evidence().support);
+        let [first, last] = [low, high].map(|offset| law.origin().checked_add(offset));
+        let too_large = "center is too large for this width: samples must fit in 128 signed bits";
+        let too_large = || Error::invalid(too_large).with(Hint::Argument);
+        let (first, last) = first.zip(last).ok_or_else(too_large)?;
         let tail = law.bell().tail_outside(low, high);
         Ok(Self {
             law,
             precision,
-            method,
             support: first..=last,
             tail,
-            plan,
+            choice,
         })
     }
 
@@ -67,12 +57,12 @@ impl Certificate {
 
     /// The method.
     pub fn method(&self) -> Method {
-        self.method
+        self.choice.method
     }
 
     /// What the method's timing reveals.
     pub fn timing(&self) -> Timing {
-        self.method.timing()
+        self.method().timing()
     }
 
     /// The least and the greatest possible sample.
@@ -89,7 +79,7 @@ impl Certificate {
     /// The statistical distance of `draws` consecutive samples from as many independent ideal ones.
     /// It counts any dependence within a batch, and is at most `draws`·2^−precision.
     pub fn log2_statistical_distance_after(&self, draws: u128) -> f64 {
-        let evidence = self.plan.evidence();
+        let evidence = self.plan().evidence();
         let mut total = &evidence.distance * Real::from(draws);
         if let (Some(dependence), 2..) = (&evidence.dependence, draws) {
             let batch = self.batch().map_or(1, |(samples, _)| samples as u128);
@@ -111,11 +101,8 @@ impl Certificate {
 
     /// The greatest relative error of any probability in the support, for a single table.
     pub fn log2_max_relative_error(&self) -> Option<f64> {
-        self.plan
-            .evidence()
-            .relative_error
-            .as_ref()
-            .map(Real::log2_ceil)
+        let error = &self.plan().evidence().relative_error;
+        error.as_ref().map(Real::log2_ceil)
     }
 
     /// R − 1, where R = (Σ P^a/Q^(a−1))^(1/(a−1)) is the Rényi divergence of order a of one
@@ -155,40 +142,44 @@ impl Certificate {
                  check the JSON certificate instead",
             ));
         }
-        self.plan.exact_law().ok_or_else(|| {
+        self.plan().exact_law().ok_or_else(|| {
             Error::unsupported(format!(
                 "the method {} has no exact law of one sample",
-                self.method
+                self.method()
             ))
         })
     }
 
     /// The size of the tables, which depend on the law.
     pub fn table_bytes(&self) -> usize {
-        self.plan.evidence().table_bytes
+        self.plan().evidence().table_bytes
     }
 
     /// The mean number of random bytes that a sample takes.
     pub fn random_bytes_per_sample(&self) -> f64 {
-        match self.plan.evidence().appetite {
-            Appetite::Fixed { samples, bytes } => bytes as f64 / samples as f64,
-            Appetite::Mean(bytes) => bytes,
+        match self.plan().evidence().consumption {
+            Consumption::Fixed { samples, bytes } => bytes as f64 / samples as f64,
+            Consumption::Mean(bytes) => bytes,
         }
     }
 
     /// The samples and the random bytes of a batch, if all batches are alike.
     #[doc(hidden)]
     pub fn batch(&self) -> Option<(usize, usize)> {
-        match self.plan.evidence().appetite {
-            Appetite::Fixed { samples, bytes } => Some((samples, bytes)),
-            Appetite::Mean(_) => None,
+        match self.plan().evidence().consumption {
+            Consumption::Fixed { samples, bytes } => Some((samples, bytes)),
+            Consumption::Mean(_) => None,
         }
     }
 
     /// The tables.
     #[doc(hidden)]
-    pub fn plan(&self) -> &Arc<dyn Plan> {
-        &self.plan
+    pub fn tables(&self) -> &Tables {
+        &self.choice.tables
+    }
+
+    pub(crate) fn plan(&self) -> &Arc<dyn Plan> {
+        &self.choice.plan
     }
 }
 
@@ -196,7 +187,7 @@ impl fmt::Debug for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Certificate")
             .field("law", &self.law)
-            .field("method", &self.method)
+            .field("method", &self.method())
             .field(
                 "log2_statistical_distance",
                 &self.log2_statistical_distance(),

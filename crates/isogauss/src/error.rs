@@ -1,42 +1,42 @@
 //! The one error type of all isogauss crates.
 
-use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::{fmt, io};
 
 use isogauss_core::SourceError;
 
-use crate::Method;
+use crate::method::plan::MethodOption;
 
-/// What went wrong, with a message that names the cause and the mend.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What went wrong, with a message that names the cause and the remedy.
+///
+/// Its [`source`](std::error::Error::source) is the [`SourceError`] or the reader's [`io::Error`]
+/// behind it, if there is one. Errors are equal if their kinds and messages are.
+#[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    mend: Option<Box<Mend>>,
+    hint: Option<Box<Hint>>,
 }
 
-/// The arguments that a message speaks of, so that each interface can spell them in its own way.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Mend {
+/// What a message speaks of, so that each interface can spell arguments in its own way.
+#[derive(Clone, Debug)]
+pub enum Hint {
     /// The message opens with the name of the argument at fault.
     Argument,
-    /// The message ends with advice.
-    Instead {
-        /// The message before the advice.
-        cause: String,
-        /// The budget is too small for the request.
-        over_budget: bool,
-        /// What does work.
-        advice: Advice,
-    },
+    /// The message is this cause, and then the advice.
+    Instead(String, Advice),
+    /// The message reports this failure. Nothing changes it, so a panic cannot leave it half changed.
+    Io(Arc<AssertUnwindSafe<io::Error>>),
 }
 
 /// Arguments that serve a law.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Advice {
-    /// A method that hides its samples.
-    pub method: Method,
-    /// Its rectangles, if it has any.
-    pub rectangles: Option<usize>,
+    /// The name of a method that hides its samples.
+    pub method: &'static str,
+    /// Its options.
+    pub options: Vec<(MethodOption, u32)>,
     /// The least budget, if the caller's is too small for every such method.
     pub max_table_bytes: Option<usize>,
 }
@@ -64,7 +64,7 @@ pub enum ErrorKind {
     /// A signature is malformed, or does not match its message and key.
     BadSignature,
     /// A reader failed.
-    Io(std::io::ErrorKind),
+    Io(io::ErrorKind),
 }
 
 impl Error {
@@ -73,7 +73,7 @@ impl Error {
         Self {
             kind,
             message: message.into(),
-            mend: None,
+            hint: None,
         }
     }
 
@@ -82,31 +82,34 @@ impl Error {
     pub fn argument(name: &str, text: &str, why: &str) -> Self {
         let start: String = text.chars().take(40).collect();
         let more = if start.len() < text.len() { "..." } else { "" };
-        Self::invalid(format!("{name} '{}{more}' {why}", start.escape_debug())).with(Mend::Argument)
+        Self::invalid(format!("{name} '{}{more}' {why}", start.escape_debug())).with(Hint::Argument)
     }
 
-    pub(crate) fn advised(cause: String, over_budget: bool, advice: Advice) -> Self {
-        let method = match advice.rectangles {
-            None => advice.method.to_string(),
-            Some(1) => format!("{} and 1 rectangle", advice.method),
-            Some(count) => format!("{} and {count} rectangles", advice.method),
+    /// The error for a reader that failed.
+    #[doc(hidden)]
+    pub fn io(error: io::Error, message: String) -> Self {
+        let kind = ErrorKind::Io(error.kind());
+        Self::new(kind, message).with(Hint::Io(Arc::new(AssertUnwindSafe(error))))
+    }
+
+    pub(crate) fn advised(cause: String, advice: Advice) -> Self {
+        let spell = |text, &(option, count): &(MethodOption, u32)| match count {
+            1 => format!("{text} and 1 {}", option.name.trim_end_matches('s')),
+            _ => format!("{text} and {count} {}", option.name),
         };
+        let method = advice.options.iter().fold(advice.method.to_owned(), spell);
         let message = format!("{cause}; {}", advice.spell("budget", &method));
-        Self::unsupported(message).with(Mend::Instead {
-            cause,
-            over_budget,
-            advice,
-        })
+        Self::unsupported(message).with(Hint::Instead(cause, advice))
     }
 
-    pub(crate) fn with(mut self, mend: Mend) -> Self {
-        self.mend = Some(Box::new(mend));
+    pub(crate) fn with(mut self, hint: Hint) -> Self {
+        self.hint = Some(Box::new(hint));
         self
     }
 
     #[doc(hidden)]
-    pub fn mend(&self) -> Option<&Mend> {
-        self.mend.as_deref()
+    pub fn hint(&self) -> Option<&Hint> {
+        self.hint.as_deref()
     }
 
     #[doc(hidden)]
@@ -138,4 +141,20 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, &self.message) == (other.kind, &other.message)
+    }
+}
+
+impl Eq for Error {}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match (&self.kind, self.hint()) {
+            (ErrorKind::Source(error), _) => Some(error),
+            (_, Some(Hint::Io(error))) => Some(&error.0),
+            _ => None,
+        }
+    }
+}

@@ -7,7 +7,7 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::{Backend, RandomSource};
 
 use crate::sample::{check, holds, wrap};
-use crate::{Builder, Certificate, Error, Law, Method, Sample, Sampler};
+use crate::{Certificate, Error, Law, Method, Sample};
 
 /// A discrete Gaussian that is ready to sample: its tables and their certificate.
 ///
@@ -24,16 +24,6 @@ impl DiscreteGaussian {
             certificate: Arc::new(certificate),
             cpu,
         }
-    }
-
-    /// Starts to describe one.
-    pub fn builder() -> Builder {
-        Builder::default()
-    }
-
-    /// A sampler that reads `source`.
-    pub fn sampler<R: RandomSource>(&self, source: R) -> Sampler<R> {
-        Sampler::new(self.clone(), source)
     }
 
     /// What is proved about the samples.
@@ -65,7 +55,7 @@ impl DiscreteGaussian {
         self.cpu
     }
 
-    /// One sample, with nothing kept between calls. It is far slower than a [`Sampler`], and
+    /// One sample, with nothing kept between calls. It is far slower than a [`Sampler`](crate::Sampler), and
     /// outside the promise of equal streams.
     #[doc(hidden)]
     pub fn draw_one<T: Sample>(&self, source: &mut dyn RandomSource) -> Result<T, Error> {

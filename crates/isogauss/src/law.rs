@@ -8,7 +8,7 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::Error;
-use crate::exact::{Bell, Exact, Real};
+use crate::exact::{Bell, Domain, Exact, Real};
 
 /// A width or a centre: text, an integer or a float.
 ///
@@ -53,13 +53,13 @@ pub(crate) fn spell(number: impl Number) -> String {
 
 /// The three ways to give a width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Width {
+pub(crate) enum WidthKind {
     Sigma,
     Variance,
     S,
 }
 
-impl Width {
+impl WidthKind {
     fn name(self) -> &'static str {
         match self {
             Self::Sigma => "sigma",
@@ -70,16 +70,26 @@ impl Width {
 }
 
 /// An ideal law: P(x) ∝ exp(−(x − c)²/2σ²) on all the integers.
+///
+/// Two laws are equal if they have the same width and centre, however those were spelt:
+/// `sigma("3.2")` and `variance("256/25")` give one law.
 #[derive(Clone)]
 pub struct Law {
-    width: (Width, String),
+    width: (WidthKind, String),
     center: String,
+    /// The square of the width, whether that width is s, the centre and the domain. As π is
+    /// transcendental, no s that can be written equals a σ that can.
+    identity: (Exact, bool, Exact, Domain),
     origin: i128,
     bell: Bell,
 }
 
 impl Law {
-    pub(crate) fn new(widths: &[(Width, String)], center: &str) -> Result<Self, Error> {
+    pub(crate) fn new(
+        widths: &[(WidthKind, String)],
+        center: &str,
+        domain: Domain,
+    ) -> Result<Self, Error> {
         let (kind, text) = match widths {
             [width] => width,
             [] => {
@@ -94,13 +104,21 @@ impl Law {
                 )));
             }
         };
-        let variance = variance(*kind, text)?;
-        let (origin, shift, fold) = split_center(center)?;
+        let (square, variance) = variance(*kind, text)?;
+        let exact = Exact::parse(center).map_err(|why| Error::argument("center", center, why))?;
+        let (origin, shift, fold) = split_center(&exact);
+        let too_large = "is too large: samples must fit in 128 signed bits";
+        let origin = origin
+            .to_i128()
+            .ok_or_else(|| Error::argument("center", center, too_large))?;
+        let bell = Bell::new(variance, shift, fold).on(domain.offsets(origin));
+        let unserved = "the domain holds too many values, or too little of the mass";
         Ok(Self {
             width: (*kind, one_line(text)),
             center: one_line(center),
             origin,
-            bell: Bell::new(variance, shift, fold),
+            identity: (square, *kind == WidthKind::S, exact, domain),
+            bell: bell.ok_or_else(|| Error::unsupported(unserved))?,
         })
     }
 
@@ -111,11 +129,7 @@ impl Law {
 
     /// The centre c, rounded to a double.
     pub fn center(&self) -> f64 {
-        self.exact_center().to_f64()
-    }
-
-    pub(crate) fn exact_center(&self) -> Real {
-        Real::from(self.origin) + self.bell.shift()
+        (Real::from(self.origin) + self.bell.shift()).to_f64()
     }
 
     /// The name and text of the width and of the centre, as they were given. They have passed the
@@ -141,16 +155,21 @@ impl Law {
     }
 }
 
+impl PartialEq for Law {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+}
+
+impl Eq for Law {}
+
 impl fmt::Display for Law {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (kind, text) = &self.width;
         write!(f, "{} = {text}", kind.name())?;
-        if *kind != Width::Sigma {
-            write!(
-                f,
-                " (sigma = {})",
-                self.bell.variance().sqrt().to_decimal(8)
-            )?;
+        if *kind != WidthKind::Sigma {
+            let sigma = self.bell.variance().sqrt().to_decimal(8);
+            write!(f, " (sigma = {sigma})")?;
         }
         write!(f, ", center = {}", self.center)
     }
@@ -167,24 +186,25 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn variance(kind: Width, text: &str) -> Result<Real, Error> {
+/// The square of the width as it was given, and σ².
+fn variance(kind: WidthKind, text: &str) -> Result<(Exact, Real), Error> {
     let refuse = |why| Error::argument(kind.name(), text, why);
     let width = Exact::parse(text).map_err(refuse)?;
     if !width.is_positive() {
         return Err(refuse("must be positive"));
     }
-    let square = if kind == Width::Variance {
+    let square = if kind == WidthKind::Variance {
         width
     } else {
         width.times(&width)
     };
     let variance = match kind {
-        Width::S => square.to_real() / (Real::pi().clone() << 1),
+        WidthKind::S => square.to_real() / (Real::pi().clone() << 1),
         _ => square.to_real(),
     };
     let least = BigRational::new(1.into(), 10_000.into());
     let most = BigRational::from(BigInt::from(1) << 240);
-    let (narrow, wide) = match square.as_rational().filter(|_| kind != Width::S) {
+    let (narrow, wide) = match square.as_rational().filter(|_| kind != WidthKind::S) {
         Some(square) => (*square < least, *square > most),
         None => (
             variance.surely_at_most(&Exact::from(least).to_real()),
@@ -194,14 +214,13 @@ fn variance(kind: Width, text: &str) -> Result<Real, Error> {
     match (narrow, wide) {
         (true, _) => Err(refuse("is too small: sigma must be at least 0.01")),
         (_, true) => Err(refuse("is too large: sigma must be at most 2^120")),
-        _ => Ok(variance),
+        _ => Ok((square, variance)),
     }
 }
 
 /// The origin, the centre's shift from it, and the fold that suits the shift.
-fn split_center(text: &str) -> Result<(i128, Real, Fold), Error> {
-    let center = Exact::parse(text).map_err(|why| Error::argument("center", text, why))?;
-    let (origin, shift, fold) = if let Some(center) = center.as_rational() {
+fn split_center(center: &Exact) -> (BigInt, Real, Fold) {
+    if let Some(center) = center.as_rational() {
         let half = BigRational::new(1.into(), 2.into());
         let origin = (center + &half).floor();
         let shift = center - &origin;
@@ -222,13 +241,5 @@ fn split_center(text: &str) -> Result<(i128, Real, Fold), Error> {
             Fold::Above
         };
         (origin, shift, fold)
-    };
-    let too_large = || {
-        Error::argument(
-            "center",
-            text,
-            "is too large: samples must fit in 128 signed bits",
-        )
-    };
-    Ok((origin.to_i128().ok_or_else(too_large)?, shift, fold))
+    }
 }

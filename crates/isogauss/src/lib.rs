@@ -36,6 +36,8 @@ mod exact;
 mod floats;
 mod fork;
 mod gaussian;
+#[doc(hidden)]
+pub mod internal;
 mod law;
 mod method;
 mod per_call;
@@ -43,6 +45,7 @@ mod pmf;
 mod report;
 mod sample;
 mod sampler;
+mod text;
 
 pub use builder::Builder;
 pub use certificate::Certificate;
@@ -58,21 +61,9 @@ pub use isogauss_core::RandCore0_9;
 pub use isogauss_core::RandCore0_10;
 pub use isogauss_core::{Backend, Generator, Keystream, RandomSource, SourceError};
 pub use law::{Law, Number};
-pub use method::{Method, Timing};
+pub use method::registry::Method;
+pub use method::timing::Timing;
 pub use per_call::{PerCallBuilder, PerCallCertificate, PerCallGaussian, PerCallSampler};
 pub use pmf::Pmf;
 pub use sample::Sample;
 pub use sampler::Sampler;
-
-/// For the other isogauss crates. Any release may change all of it.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::builder::{detect, lacking};
-    pub use crate::error::{Advice, Mend};
-    pub use crate::exact::*;
-    pub use crate::floats::strictly;
-    pub use crate::method::*;
-    pub use crate::per_call::half_gaussian;
-    pub use crate::report::{line, power};
-    pub use crate::sample::{widen, wrapped};
-}

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use crate::exact::Real;
+use crate::text::{line, power};
 use crate::{Certificate, Timing};
 
 impl Certificate {
@@ -41,19 +42,6 @@ impl Certificate {
         }
         object
     }
-}
-
-/// A bound as a power of two, rounded upwards to two decimal places.
-pub fn power(log2: f64) -> String {
-    if log2 == f64::NEG_INFINITY {
-        return "0".to_owned();
-    }
-    format!("2^{}", (log2 * 100.0).ceil() / 100.0 + 0.0)
-}
-
-/// One line of a report, without its line break.
-pub fn line(label: &str, text: impl fmt::Display) -> String {
-    format!("{label:<16}{text}")
 }
 
 impl fmt::Display for Certificate {

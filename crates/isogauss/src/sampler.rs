@@ -6,8 +6,10 @@ use isogauss_core::lane::Lane;
 use isogauss_core::modulus::Modulus;
 use isogauss_core::{Keystream, RandomSource, ct};
 
-use crate::method::plan::{Appetite, Batch, Kernel};
-use crate::method::ziggurat::Options;
+use crate::method::gate;
+use crate::method::plan::{Batch, Kernel, Target};
+use crate::method::tables::Tables;
+use crate::method::ziggurat::FACTOR;
 use crate::sample::{check, wrap};
 use crate::{Certificate, DiscreteGaussian, Error, Sample};
 
@@ -20,6 +22,8 @@ pub struct Sampler<R> {
     gaussian: DiscreteGaussian,
     source: R,
     kernel: Box<dyn Kernel>,
+    /// The kernel of a new factor, which takes over when this batch has been handed out.
+    successor: Option<Box<dyn Kernel>>,
     /// The part of the kernel's batch that is still to be handed out.
     next: usize,
     end: usize,
@@ -27,19 +31,22 @@ pub struct Sampler<R> {
     modulus: Option<Modulus>,
 }
 
-impl<R: RandomSource> Sampler<R> {
-    pub(crate) fn new(gaussian: DiscreteGaussian, source: R) -> Self {
-        let kernel = gaussian.certificate().plan().clone().kernel(gaussian.cpu());
-        Self {
-            gaussian,
+impl DiscreteGaussian {
+    /// A sampler that reads `source`.
+    pub fn sampler<R: RandomSource>(&self, source: R) -> Sampler<R> {
+        Sampler {
+            gaussian: self.clone(),
             source,
-            kernel,
+            kernel: self.certificate().plan().clone().kernel(self.cpu()),
+            successor: None,
             next: 0,
             end: 0,
             modulus: None,
         }
     }
+}
 
+impl<R: RandomSource> Sampler<R> {
     /// Fills `out` with the next samples.
     ///
     /// # Errors
@@ -100,6 +107,9 @@ impl<R: RandomSource> Sampler<R> {
     #[inline]
     fn ensure_batch(&mut self) -> Result<(), Error> {
         while self.next == self.end {
+            if let Some(kernel) = self.successor.take() {
+                self.kernel = kernel;
+            }
             self.end = self.kernel.refill(&mut self.source)?;
             self.next = 0;
         }
@@ -154,16 +164,15 @@ impl<R> Sampler<R> {
     /// The sampler is then unchanged.
     pub fn set_factor(&mut self, factor: u32) -> Result<(), Error> {
         let (old, method) = (self.gaussian.certificate(), self.gaussian.method());
-        let options = Options {
-            factor: Some(factor),
-            ..Options::default()
+        gate::check(Some(method), &[(FACTOR, factor)], Target::Library)?;
+        let Tables::Ziggurat(plan) = old.tables() else {
+            unreachable!("only a Ziggurat takes a factor");
         };
-        options.check(Some(method))?;
-        let plan = self
-            .kernel
-            .set_factor(factor)
-            .map_err(|why| Error::unsupported(format!("the method {method} {why}")))?;
-        let certificate = Certificate::new(old.law().clone(), old.precision(), method, plan)?;
+        let admit = |new| gate::admit(method, Tables::from(new), old.precision(), plan.budget);
+        let refuse = |why| Error::unsupported(format!("the method {method} {why}"));
+        let choice = plan.with_factor(factor).and_then(admit).map_err(refuse)?;
+        let certificate = Certificate::new(old.law().clone(), old.precision(), choice)?;
+        self.successor = Some(certificate.plan().clone().kernel(self.gaussian.cpu()));
         self.gaussian = DiscreteGaussian::new(certificate, self.gaussian.cpu());
         Ok(())
     }
@@ -190,8 +199,7 @@ impl Sampler<Keystream> {
     /// Whether [`seek`](Self::seek) works: the generator can seek, and the method takes the same
     /// number of random bytes for every batch.
     pub fn can_seek(&self) -> bool {
-        let appetite = self.gaussian.certificate().plan().evidence().appetite;
-        self.source.generator().can_seek() && matches!(appetite, Appetite::Fixed { .. })
+        self.source.generator().can_seek() && self.gaussian.certificate().batch().is_some()
     }
 
     /// Moves to sample number `index`, counting from the keystream's first byte. Threads share one
@@ -203,9 +211,7 @@ impl Sampler<Keystream> {
     ///
     /// Unless [`can_seek`](Self::can_seek), or if the keystream ends before that sample.
     pub fn seek(&mut self, index: u64) -> Result<(), Error> {
-        let Appetite::Fixed { samples, bytes } =
-            self.gaussian.certificate().plan().evidence().appetite
-        else {
+        let Some((samples, bytes)) = self.gaussian.certificate().batch() else {
             let method = self.gaussian.method();
             let why = "takes a varying number of random bytes, so it cannot seek";
             return Err(Error::unsupported(format!(

@@ -1,14 +1,7 @@
 //! The device's programs: the law of each, its tables as source, and the samples that it must give.
 
-use std::any::Any;
-
-use isogauss::internal::alias::AliasTable;
-use isogauss::internal::arithmetic::Arithmetic;
-use isogauss::internal::cdt::Cdt;
-use isogauss::internal::convolution::{Convolution, NarrowTable};
-use isogauss::internal::knuth_yao::KnuthYaoTable;
-use isogauss::internal::shuffled::Shuffled;
-use isogauss::internal::ziggurat::{Form, Ziggurat};
+use isogauss::internal::{AliasTable, Arithmetic, Cdt, Convolution, Form, KnuthYaoTable};
+use isogauss::internal::{NarrowTable, Shuffled, Tables, Ziggurat};
 use isogauss::{DiscreteGaussian, Method};
 
 use crate::Result;
@@ -92,20 +85,15 @@ impl Program {
     }
 
     fn module(&self) -> String {
-        let plan: &dyn Any = &**self.gaussian.certificate().plan();
-        let items = (plan.downcast_ref().map(ziggurat))
-            .or_else(|| {
-                plan.downcast_ref()
-                    .map(|plan| convolution(plan, "alias", alias))
-            })
-            .or_else(|| {
-                plan.downcast_ref()
-                    .map(|plan| convolution(plan, "knuth_yao", circuit))
-            })
-            .or_else(|| plan.downcast_ref().and_then(shuffled))
-            .or_else(|| plan.downcast_ref().map(arithmetic))
-            .or_else(|| plan.downcast_ref().map(cdt))
-            .expect("each listed method has one of these plans");
+        let items = match self.gaussian.certificate().tables() {
+            Tables::AliasChain(plan) => convolution(plan, "alias", alias),
+            Tables::KnuthYao(plan) => convolution(plan, "knuth_yao", circuit),
+            Tables::Ziggurat(plan) => ziggurat(plan),
+            Tables::Shuffled(plan) => shuffled(plan),
+            Tables::Arithmetic(plan) => arithmetic(plan),
+            Tables::Cdt(plan) => cdt(plan),
+            Tables::CdtChain(_) => unreachable!("only Verilog has this plan"),
+        };
         format!("pub mod {} {{\n{items}}}\n", self.name.replace('-', "_"))
     }
 }
@@ -142,7 +130,7 @@ fn alias(table: &AliasTable) -> String {
     let [coarse, fine] = [&table.coarse, &table.fine].map(|tier| {
         format!(
             "Planes::new(&{:?}, {}, {})",
-            tier.bytes, tier.columns, tier.halves
+            tier.bytes, tier.columns, tier.short
         )
     });
     format!(
@@ -173,16 +161,13 @@ fn convolution<T: NarrowTable>(
     chain(module, &tables, &plan.multipliers, plan.reach, scratch)
 }
 
-/// `None` unless the plan draws from one alias table.
-fn shuffled(plan: &Shuffled) -> Option<String> {
-    let [draw] = &plan.draws[..] else { return None };
-    let draw: &Convolution = (&**draw as &dyn Any).downcast_ref()?;
-    let (table, scratch) = (
-        alias(&draw.last().table),
-        draw.with_chain(|chain| chain.scratch_bytes()),
-    );
-    let single = draw.multipliers.is_empty();
-    single.then(|| chain("alias", &[table], &plan.multipliers, draw.reach, scratch))
+/// The plan must draw from one alias table.
+fn shuffled(plan: &Shuffled) -> String {
+    let draw = &plan.draws[0];
+    assert!(plan.draws.len() == 1 && draw.multipliers.is_empty());
+    let scratch = draw.with_chain(|chain| chain.scratch_bytes());
+    let tables = [alias(&draw.last().table)];
+    chain("alias", &tables, &plan.multipliers, draw.reach, scratch)
 }
 
 fn chain(module: &str, tables: &[String], multipliers: &[u8], reach: u8, scratch: usize) -> String {

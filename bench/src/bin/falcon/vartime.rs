@@ -1,6 +1,6 @@
 //! The two variable-time base samplers that Karmakar et al. compare, on Falcon's 72-bit table.
 
-use isogauss::internal::cdt::CdtTable;
+use isogauss::internal::CdtTable;
 use isogauss::{Backend, RandomSource};
 use isogauss_bench::Result;
 use isogauss_core::alias::BATCH;

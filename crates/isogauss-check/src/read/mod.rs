@@ -205,10 +205,8 @@ fn no_samples() -> Error {
 }
 
 fn unreadable(error: io::Error) -> Error {
-    Error::new(
-        isogauss::ErrorKind::Io(error.kind()),
-        format!("cannot read the samples: {error}"),
-    )
+    let message = format!("cannot read the samples: {error}");
+    Error::io(error, message)
 }
 
 fn at_line(line: u64, message: impl std::fmt::Display) -> Error {

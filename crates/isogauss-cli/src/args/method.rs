@@ -1,5 +1,6 @@
 //! The arguments that choose a method.
 
+use isogauss::internal::{FACTOR, MethodOption, RECTANGLES, ROUNDS};
 use isogauss::{Builder, DiscreteGaussian};
 
 use super::count;
@@ -18,19 +19,23 @@ pub struct MethodArgs {
     max_table_bytes: Option<usize>,
     /// The rectangles of a named Ziggurat, 1 to 32768 [default: 64]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    #[arg(value_parser = count::within::<u32>(1, 1 << 15))]
+    #[arg(value_parser = within(RECTANGLES))]
     rectangles: Option<u32>,
     /// The extra knots in each rectangle of ziggurat-vartime, 0 to 255 [default: 1]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    #[arg(value_parser = count::within::<u32>(0, 255))]
+    #[arg(value_parser = within(FACTOR))]
     factor: Option<u32>,
     /// Make ziggurat-two-path read its whole table in every trial, against cache attacks
     #[arg(long)]
     masked_scan: bool,
     /// Make shuffled add N draws of equal width, 1 to 64, in place of X + kY
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    #[arg(value_parser = count::within::<u32>(1, 64))]
+    #[arg(value_parser = within(ROUNDS))]
     rounds: Option<u32>,
+}
+
+fn within(option: MethodOption) -> impl clap::builder::TypedValueParser<Value = u32> {
+    count::within::<u32>(option.range.0.into(), option.range.1.into())
 }
 
 impl MethodArgs {

@@ -1,33 +1,23 @@
 //! A cumulative table as a bank of comparators.
 
-use isogauss::internal::cdt::{Cdt, CdtTable};
-use isogauss::{Builder, Error};
+use isogauss::internal::CdtTable;
 use isogauss_core::alias::BATCH;
 use isogauss_core::cdt::LIMB_BITS;
 use num_bigint::BigUint;
 use serde_json::json;
 
-use super::cdt_chain::{self, CdtChain};
-use super::{Design, Draw, EDGES, literal};
-use crate::kernel::{cdt::edges, plan};
+use super::design::{Design, Draw, EDGES};
+use crate::kernel::cdt::edges;
+use crate::render::literal;
 
-pub(super) fn design(builder: &Builder) -> Result<Design, Error> {
-    let gaussian = cdt_chain::build(builder)?;
-    let (draws, multipliers) = match (plan::<CdtChain>(&gaussian), plan::<Cdt>(&gaussian)) {
-        (Some(chain), _) => (
-            chain.draws.iter().map(|kind| draw(&kind.table.0)).collect(),
-            chain.multipliers.clone(),
-        ),
-        (_, single) => (Vec::from_iter(single.map(|cdt| draw(&cdt.table))), vec![]),
-    };
-    Ok(Design {
-        gaussian,
+pub(super) fn design<'a>(tables: impl Iterator<Item = &'a CdtTable>, multipliers: &[u8]) -> Design {
+    Design {
         template: "cdt",
-        draws,
-        multipliers,
+        draws: tables.map(draw).collect(),
+        multipliers: multipliers.to_vec(),
         stages: 3,
         library_bytes,
-    })
+    }
 }
 
 fn draw(table: &CdtTable) -> Draw {

@@ -1,31 +1,26 @@
 //! A Knuth-Yao circuit, cut into the stages of a pipeline.
 
-use isogauss::internal::knuth_yao::{KnuthYao, KnuthYaoTable};
-use isogauss::{Builder, Error, Method};
+use isogauss::internal::{KnuthYao, KnuthYaoTable};
 use isogauss_circuit::Circuit;
 use serde_json::json;
 
-use super::{Design, Draw, EDGES};
+use super::design::{Design, Draw, EDGES};
 use crate::kernel::knuth_yao::{edges, expression, in_planes};
-use crate::kernel::plan;
 
 /// The most two-input gates in a row within a stage.
 const STAGE_DEPTH: usize = 12;
 
-pub(super) fn design(builder: &Builder) -> Result<Design, Error> {
-    let gaussian = builder.clone().method(Method::KnuthYao).build()?;
-    let chain: &KnuthYao = plan(&gaussian).expect("this is the plan of knuth-yao");
+pub(super) fn design(chain: &KnuthYao) -> Design {
     let tables = || chain.draws.iter().map(|draw| &draw.table);
     let highest = tables().flat_map(|table| heights(&table.circuit)).max();
     let stages = highest.unwrap_or(0).div_ceil(STAGE_DEPTH).max(1);
-    Ok(Design {
+    Design {
         template: "knuth_yao",
         draws: tables().map(|table| draw(table, stages)).collect(),
         multipliers: chain.multipliers.clone(),
         stages: 1 + stages,
         library_bytes: in_planes,
-        gaussian,
-    })
+    }
 }
 
 /// For each wire, the most gates on a path from it to an output.
@@ -41,12 +36,8 @@ fn heights(circuit: &Circuit) -> Vec<usize> {
 
 /// Each gate goes into the latest stage that it can, so that few but the inputs need delaying.
 /// Stage 0 holds the inputs alone.
-fn draw(
-    KnuthYaoTable {
-        circuit, weights, ..
-    }: &KnuthYaoTable,
-    stages: usize,
-) -> Draw {
+fn draw(table: &KnuthYaoTable, stages: usize) -> Draw {
+    let (circuit, weights) = (&table.circuit, &table.weights);
     let (inputs, heights) = (circuit.inputs(), heights(circuit));
     let born = |wire: usize| {
         if wire < inputs {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::signed_literal;
+use crate::render::signed_literal;
 
 /// The registers that add up the draws and the origin.
 pub(super) struct Tree {

@@ -1,14 +1,14 @@
 //! `alias` and `convolution`.
 
-use isogauss::internal::alias::{AliasTable, Tier};
-use isogauss::internal::convolution::Convolution;
+use isogauss::internal::{AliasChain, AliasTable, Tier};
 use isogauss_core::alias::{BATCH, POOL, ROW};
 use serde_json::{Value, json};
 
-use super::{DRAW_NAMES, Kernel, chain};
+use super::chain;
+use crate::listing::{DRAW_NAMES, Listing};
 use crate::render::array;
 
-pub(super) fn kernel(plan: &Convolution, bits: u32) -> Kernel {
+pub(super) fn listing(plan: &AliasChain, bits: u32) -> Listing {
     let tables = || plan.draws.iter().map(|draw| &draw.table);
     let (mut fields, mut buffers) =
         chain::describe(&plan.multipliers, plan.draws.len(), plan.reach.into(), bits);
@@ -19,7 +19,7 @@ pub(super) fn kernel(plan: &Convolution, bits: u32) -> Kernel {
         ("pool", 8, ROW),
         ("places", 8, ROW),
     ]);
-    Kernel {
+    Listing {
         template: "alias",
         batch: BATCH,
         buffers,
@@ -35,7 +35,7 @@ fn describe((table, name): (&AliasTable, &str)) -> Value {
             "name": name,
             "columns": tier.columns,
             "depth": tier.depth(),
-            "halves": tier.halves,
+            "short": tier.short,
             "length": tier.bytes.len(),
             "bytes": array(&tier.bytes, 16),
         })

@@ -1,13 +1,13 @@
 //! `cdt`.
 
-use isogauss::internal::cdt::{Cdt, CdtTable};
+use isogauss::internal::{Cdt, CdtTable};
 use isogauss_core::cdt::{BATCH, LIMB_BITS};
 use serde_json::json;
 
-use super::Kernel;
+use crate::listing::Listing;
 use crate::render::array;
 
-pub(super) fn kernel(plan: &Cdt) -> Kernel {
+pub(super) fn listing(plan: &Cdt) -> Listing {
     let CdtTable { entries, limbs, .. } = &plan.table;
     let draw = json!({
         "limbs": limbs,
@@ -15,7 +15,7 @@ pub(super) fn kernel(plan: &Cdt) -> Kernel {
         "entries": array(entries, *limbs),
         "fold": format!("{:?}", plan.table.weights.fold()),
     });
-    Kernel {
+    Listing {
         template: "cdt",
         batch: BATCH,
         buffers: vec![

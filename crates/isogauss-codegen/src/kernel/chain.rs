@@ -3,7 +3,7 @@
 use isogauss_core::alias::BATCH;
 use serde_json::{Value, json};
 
-use super::{Buffer, DRAW_NAMES};
+use crate::listing::{Buffer, DRAW_NAMES};
 
 /// The fields and the buffers of a chain with `kinds` kinds of draw, none beyond `reach`.
 ///

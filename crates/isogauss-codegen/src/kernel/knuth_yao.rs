@@ -1,19 +1,20 @@
 //! `knuth-yao`.
 
 use isogauss::Error;
-use isogauss::internal::knuth_yao::{KnuthYao, KnuthYaoTable};
+use isogauss::internal::{KnuthYao, KnuthYaoTable};
 use isogauss_circuit::{Circuit, Gate, Op};
 use isogauss_core::alias::BATCH;
 use isogauss_core::knuth_yao::PLANE;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-use super::{DRAW_NAMES, Kernel, chain};
-use crate::answers::TestBytes;
+use super::chain;
+use crate::listing::{DRAW_NAMES, Listing};
+use crate::test_bytes::TestBytes;
 
 const LINE_WIDTH: usize = 96;
 
-pub(super) fn kernel(plan: &KnuthYao, bits: u32) -> Result<Kernel, Error> {
+pub(super) fn listing(plan: &KnuthYao, bits: u32) -> Result<Listing, Error> {
     let tables = || plan.draws.iter().map(|draw| &draw.table);
     let (mut fields, mut buffers) =
         chain::describe(&plan.multipliers, plan.draws.len(), plan.reach.into(), bits);
@@ -24,7 +25,7 @@ pub(super) fn kernel(plan: &KnuthYao, bits: u32) -> Result<Kernel, Error> {
     buffers.push(("random", 8, planes.fold(2 * BATCH, usize::max)));
     let inputs = plan.draws[0].table.circuit.inputs();
     let edges = edges(inputs, BATCH);
-    Ok(Kernel {
+    Ok(Listing {
         template: "knuth_yao",
         batch: BATCH,
         buffers,

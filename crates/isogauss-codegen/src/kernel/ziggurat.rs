@@ -1,22 +1,22 @@
 //! `ziggurat`, `ziggurat-simple` and `ziggurat-two-path`.
 
-use isogauss::internal::ziggurat::{Form, Partition, Rectangle, Ziggurat};
+use isogauss::internal::{Form, Partition, Rectangle, Ziggurat};
 use isogauss_core::exp::{ESTIMATE_HALVINGS, MAX_LIMBS, degree, halvings, inverse_factorials};
 use isogauss_core::ziggurat::{MAX_TRIALS, TRIALS};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-use super::Kernel;
+use crate::listing::Listing;
 use crate::render::{array, hex, merge};
 
 /// The columns in which the self-test puts a point on each side of the curve.
 const EDGE_COLUMNS: usize = 12;
 
-pub(super) fn kernel(plan: &Ziggurat) -> Kernel {
+pub(super) fn listing(plan: &Ziggurat) -> Listing {
     let partition = &plan.partition;
     let trial_bytes = 8 * partition.curve.limbs();
     let trials = edge_trials(partition);
-    let mut kernel = Kernel {
+    let mut listing = Listing {
         template: "ziggurat",
         batch: 1,
         buffers: vec![("random", 8, trial_bytes)],
@@ -26,20 +26,20 @@ pub(super) fn kernel(plan: &Ziggurat) -> Kernel {
     };
     let form = match (&plan.form, plan.filter()) {
         (&Form::Batched { root, reach, slots }, Some(filter)) => {
-            kernel.batch = TRIALS;
+            listing.batch = TRIALS;
             let planes = ["states", "widths", "heights", "floors"];
-            kernel.buffers = planes.map(|name| (name, 32, TRIALS)).to_vec();
-            kernel
+            listing.buffers = planes.map(|name| (name, 32, TRIALS)).to_vec();
+            listing
                 .buffers
                 .push(("random", 8, 8 * TRIALS + trial_bytes - 8));
             // These trials are all undecided, so the slots run out. Words of zero are invalid.
-            kernel.edges = trials
+            listing.edges = trials
                 .iter()
                 .flat_map(|trial| &trial[..8])
                 .copied()
                 .collect();
-            kernel.edges.resize(8 * TRIALS, 0);
-            kernel
+            listing.edges.resize(8 * TRIALS, 0);
+            listing
                 .edges
                 .extend(trials.iter().flat_map(|trial| &trial[8..]));
             let [down, up, scaled_peak, margin] = filter.scaling();
@@ -53,8 +53,8 @@ pub(super) fn kernel(plan: &Ziggurat) -> Kernel {
         (Form::TwoPath { masked }, _) => json!({"form": "two-path", "masked": masked}),
         _ => json!({"form": "simple"}),
     };
-    kernel.fields = merge(kernel.fields, form);
-    kernel
+    listing.fields = merge(listing.fields, form);
+    listing
 }
 
 fn describe(partition: &Partition) -> Value {

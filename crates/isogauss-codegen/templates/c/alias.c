@@ -3,16 +3,16 @@
 {% include "c/lookup.c" %}
 
 // The ranks of a vector of draws, whose bytes lie `stride` apart. `kept` masks the first byte.
-HELPER lanes draw_ranks(const uint8_t *table, size_t columns, size_t depth, size_t halves,
+HELPER lanes draw_ranks(const uint8_t *table, size_t columns, size_t depth, size_t shorts,
                         const uint8_t *bytes, size_t stride, uint8_t kept) {
-    const size_t half = columns / 2, missing = halves * half;
+    const size_t half = columns / 2, missing = shorts * half;
     lanes first = load(bytes) & splat(kept), column = first & splat((uint8_t)(columns - 1));
     lanes aliased = splat(0xff);
-    for (size_t i = depth - 1; i > halves; i--) {
+    for (size_t i = depth - 1; i > shorts; i--) {
         lanes byte = load(bytes + i * stride), threshold = lookup(table + (i * columns - missing), columns, column);
         aliased = choose(equal(byte, threshold), aliased, at_least(byte, threshold));
     }
-    for (size_t i = halves; i > 0; i--) {
+    for (size_t i = shorts; i > 0; i--) {
         lanes byte = load(bytes + i * stride), threshold = lookup(table + (i + 1) * half, half, column);
         threshold &= equal(column & splat((uint8_t)half), splat(0));
         aliased = choose(equal(byte, threshold), aliased, at_least(byte, threshold));
@@ -38,7 +38,7 @@ static int draw_{{ draw.name }}({{ name }}_sampler *s, uint16_t k) {
     }
     // A vector wider than the pool reads on into the next plane. Those lanes are never used.
     for (size_t at = 0; at < 32; at += sizeof(lanes)) {
-        store(s->pool + at, draw_ranks({{ draw.name }}_fine, {{ draw.fine.columns }}, {{ draw.fine.depth }}, {{ draw.fine.halves }}, s->random + at, 32, 0xff));
+        store(s->pool + at, draw_ranks({{ draw.name }}_fine, {{ draw.fine.columns }}, {{ draw.fine.depth }}, {{ draw.fine.short }}, s->random + at, 32, 0xff));
     }
     for (size_t lane = 0; lane < 64; lane += sizeof(lanes)) {
         lanes escapes = splat(0);

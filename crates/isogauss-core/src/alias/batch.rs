@@ -1,8 +1,9 @@
 //! The kernel that draws a whole batch.
 
-use super::{BATCH, POOL, Planes, ROW, Table, unfold};
+use super::planes::Planes;
+use super::table::{BATCH, POOL, ROW, Table, unfold};
 use crate::Backend;
-use crate::arch::{Simd, Task};
+use crate::arch::{Cpu, Simd, Task};
 use crate::fold::Fold;
 
 /// Evaluates `$body` with `$name` bound to `$value`. On vector back ends each listed value gets
@@ -20,14 +21,32 @@ macro_rules! specialise {
     }};
 }
 
-pub(super) struct Batch<'a> {
-    pub table: &'a Table<'a>,
-    pub random: &'a mut [u8],
-    pub k: i16,
-    pub sums: &'a mut [i16; BATCH],
+impl Table<'_> {
+    /// Draws a batch of offsets x, and sets each sum to `sum * k + x`, wrapping. It overwrites
+    /// part of `random`.
+    ///
+    /// # Panics
+    ///
+    /// If `random` is shorter than [`Self::batch_bytes`].
+    #[inline]
+    pub fn scale_add(&self, cpu: Cpu, random: &mut [u8], k: i16, sums: &mut [i16; BATCH]) {
+        cpu.run(ScaleAdd {
+            table: self,
+            random,
+            k,
+            sums,
+        });
+    }
 }
 
-impl Task for Batch<'_> {
+struct ScaleAdd<'a> {
+    table: &'a Table<'a>,
+    random: &'a mut [u8],
+    k: i16,
+    sums: &'a mut [i16; BATCH],
+}
+
+impl Task for ScaleAdd<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -51,7 +70,7 @@ impl Task for Batch<'_> {
             let ranks = specialise!(S, columns = fine.columns, [64, 128, 256], {
                 fine.draw::<S, false>(
                     simd,
-                    (columns, fine.depth, fine.halves),
+                    (columns, fine.depth, fine.short),
                     #[inline(always)]
                     |i| simd.load(&random[i * POOL + lane..]),
                 )
@@ -157,6 +176,7 @@ fn sum_prefixes(counts: &mut [u8; ROW]) {
     let mut before = 0;
     for bytes in counts.as_chunks_mut::<8>().0 {
         // Counts are at most 16, so no byte passes 31 + 8·16 and none carries.
+        const { assert!(POOL - 1 + 8 * (BATCH / ROW) < 160) };
         let counts = u64::from_le_bytes(*bytes);
         let mut sums = counts + before;
         for shift in [8, 16, 32] {

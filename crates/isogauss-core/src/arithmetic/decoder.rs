@@ -4,7 +4,8 @@ use core::hint::select_unpredictable as select;
 
 use zeroize::Zeroize;
 
-use super::{EVEN, Feed, Stream, Tree};
+use super::feed::{Feed, Stream};
+use super::tree::{EVEN, Tree};
 use crate::ct::opaque;
 use crate::lane::from_fn;
 

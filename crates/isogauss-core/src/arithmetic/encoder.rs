@@ -1,6 +1,6 @@
 //! The encoder, for a 64-bit range.
 
-use super::{EVEN, Tree};
+use super::tree::{EVEN, Tree};
 
 /// The start of the range, written out as it grows. No symbol may cost more than
 /// [`MAX_SYMBOL_BITS`](super::MAX_SYMBOL_BITS).

@@ -1,7 +1,7 @@
 //! The batched sampler. A 32-bit estimate of the curve, in vector lanes, decides nearly every
 //! trial. A fixed number of *slots* then run the full test, whether or not a trial needs them.
 
-use super::{Levels, MAX_TRIALS, Table};
+use super::table::{Levels, MAX_TRIALS, Table};
 use crate::arch::{Cpu, Simd, Task};
 use crate::ct::{self, Signs};
 use crate::exp::estimate_minus;
@@ -20,6 +20,15 @@ const REJECTED: u32 = 0;
 const ACCEPTED: u32 = 1;
 /// This and any greater state is undecided.
 const UNDECIDED: u32 = 2;
+
+/// The bits of the top level's scaled height, so that a sum of two heights stays below 2^31.
+const HEIGHT_BITS: u32 = 30;
+/// [`Filter::estimate`] is within 2^−this of ρ.
+const ESTIMATE_BITS: u32 = 23;
+/// A bound on the rounding in one comparison of [`Sift::decide`], in scaled units. The floor, the
+/// rectangle's height, the point's share of it, its span, the peak and its product with the
+/// estimate are each off by less than 1, which makes 6.
+const ROUNDING: u32 = 8;
 
 /// What a batch needs beside its [`Table`].
 ///
@@ -45,7 +54,10 @@ impl Filter {
     pub const fn new(levels: &Levels, root: u64, reach: u32, slots: u32) -> Self {
         assert!(1 <= slots && slots <= MAX_SLOTS);
         let bits = (levels.packed[0] >> levels.width_bits).ilog2() + 1;
-        let (down, up) = (bits.saturating_sub(30), 30u32.saturating_sub(bits));
+        let (down, up) = (
+            bits.saturating_sub(HEIGHT_BITS),
+            HEIGHT_BITS.saturating_sub(bits),
+        );
         Self {
             root,
             reach,
@@ -69,7 +81,7 @@ impl Filter {
     /// estimate's error twice over, and every rounding of a scaled height.
     #[inline(always)]
     const fn margin(&self) -> u32 {
-        (self.peak >> 22) + 8
+        (self.peak >> (ESTIMATE_BITS - 1)) + ROUNDING
     }
 
     /// For generated code: the shifts right and left that scale a height, the scaled peak, and the
@@ -81,7 +93,7 @@ impl Filter {
     /// A trial is undecided only if the span of heights that its first word allows meets a band
     /// around the estimate. This bounds the band's thickness, unscaled.
     pub const fn band(&self) -> u64 {
-        (((2 * self.margin() as u64 + 16) << self.down) >> self.up) + 1
+        (((2 * (self.margin() + ROUNDING) as u64) << self.down) >> self.up) + 1
     }
 }
 

@@ -1,6 +1,6 @@
 //! The isochronous Ziggurat in which every trial reads N words and takes the full test.
 
-use super::{MAX_TRIALS, Table, below};
+use super::table::{MAX_TRIALS, Table, below};
 use crate::arch::Cpu;
 use crate::lane::from_fn;
 use crate::limbs::scale;

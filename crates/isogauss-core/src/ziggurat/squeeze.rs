@@ -1,6 +1,6 @@
 //! More and Katti's squeeze: chords of the curve settle most slow trials without evaluating it.
 
-use super::{Height, Table, Trial};
+use super::table::{Height, Levels, Table, Trial};
 use crate::{RandomSource, SourceError};
 
 /// A point of the curve, packed like a level, and then a word about the chord to the next knot:
@@ -37,7 +37,7 @@ impl<const N: usize> Table<'_, N> {
     }
 }
 
-impl super::Levels<'_> {
+impl Levels<'_> {
     /// Whether the points of column `x` from `height` to `height + 1` are under the curve, if the
     /// chord can tell.
     #[inline]

@@ -1,6 +1,6 @@
 //! The bytes of a signature: its hash, and then t and z in one arithmetic-coded stream.
 
-use isogauss::internal::arithmetic::splits;
+use isogauss::internal::splits;
 use isogauss_core::arch::Cpu;
 use isogauss_core::arithmetic::{Decoder, Encoder, Stream, Tree};
 use once_cell::race::OnceBox;

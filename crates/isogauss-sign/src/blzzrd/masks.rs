@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use isogauss::internal::plan::{Kernel, Plan};
+use isogauss::internal::{Kernel, Plan};
 use isogauss::{DiscreteGaussian, Method};
 use isogauss_core::arch::Cpu;
 use once_cell::race::OnceBox;
@@ -24,7 +24,7 @@ pub fn sampler(set: &Set, blinding: Blinding, cpu: Cpu) -> Box<dyn Kernel> {
         let builder = DiscreteGaussian::builder().sigma(set.sigma);
         let built = builder.method(method).rounds(rounds).build();
         let gaussian = built.expect("each method serves each set");
-        Box::new(gaussian.certificate().plan().clone())
+        Box::new(gaussian.certificate().tables().plan())
     });
     plan.clone().kernel(cpu)
 }

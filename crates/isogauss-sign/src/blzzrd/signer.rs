@@ -1,7 +1,7 @@
 //! Signing. Only each attempt's hash and its fate become public.
 
 use isogauss::RandomSource;
-use isogauss::internal::plan::{Batch, Kernel};
+use isogauss::internal::{Batch, Kernel};
 use isogauss_core::arch::Cpu;
 use isogauss_core::ct::{self, declassify};
 use isogauss_core::lane::Secret;

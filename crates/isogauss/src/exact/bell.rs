@@ -4,29 +4,45 @@ use std::iter::from_fn;
 
 use isogauss_core::fold::Fold;
 
-use super::Real;
+use super::{Domain, Real};
 
-/// The discrete Gaussian on offsets from the origin: P(x) ∝ exp(−(x − shift)²/2σ²).
+/// 2·ln 2 = 1.3863…, rounded up. Seeded streams depend on this very value.
+const TWO_LN_2: f64 = 1.39;
+/// Past this many deviations a weight is below exp(−27²/2) < 2^−525, beyond the precision of a
+/// [`Real`].
+const NEGLIGIBLE: f64 = 27.0;
+/// The most probabilities that are added up for the mass of a domain.
+const MAX_TERMS: i128 = 1 << 20;
+
+/// The t from which exp(−t²/2) ≤ 2^−`bits`. It is the same on every platform.
+pub fn deviations(bits: u32) -> f64 {
+    (TWO_LN_2 * f64::from(bits)).sqrt()
+}
+
+/// The discrete Gaussian on offsets from the origin: P(x) ∝ exp(−(x − shift)²/2σ²) for x in its
+/// domain, and 0 for any other.
 #[derive(Clone, Debug)]
 pub struct Bell {
     variance: Real,
     /// The centre less the origin, in [−½, ½).
     shift: Real,
     fold: Fold,
+    domain: Domain,
     /// −1/2σ².
     rate: Real,
-    /// One over the sum of all weights.
+    /// One over the sum of the weights in the domain.
     scale: Real,
 }
 
 impl Bell {
-    /// `fold` must describe `shift`.
+    /// A bell on all the integers. `fold` must describe `shift`.
     pub fn new(variance: Real, shift: Real, fold: Fold) -> Self {
         let rate = -(variance.recip() >> 1);
         let mut bell = Self {
             variance,
             shift,
             fold,
+            domain: Domain::ALL,
             rate,
             scale: Real::from(1),
         };
@@ -35,13 +51,7 @@ impl Bell {
             let factor = Real::from(1).give_or_take(&Self::ripple(&bell.variance));
             ((&bell.variance * Real::pi()) << 1).sqrt() * factor
         } else {
-            // Past 27σ the weights are below 2^−525.
-            let ranks = (27.0 * bell.sigma()) as u32 + 2;
-            let ranks = if bell.is_symmetric() {
-                ranks
-            } else {
-                2 * ranks
-            };
+            let ranks = ((NEGLIGIBLE * bell.sigma()) as u32 + 2) << u32::from(!bell.is_symmetric());
             let head: Real = bell.ranked_uncapped().take(ranks as usize).sum();
             head.give_or_take(&bell.tail_after(ranks))
         };
@@ -57,6 +67,57 @@ impl Bell {
     /// The bell with this centre and another variance parameter.
     pub fn with_variance(&self, variance: Real) -> Self {
         Self::new(variance, self.shift.clone(), self.fold)
+    }
+
+    /// This bell, which is on all the integers, conditioned on a `domain` of offsets. `None` if that
+    /// has too many values to add up, or less than 2^−64 of the mass.
+    pub fn on(&self, domain: Domain) -> Option<Self> {
+        assert!(self.domain.is_all());
+        let mut bell = Self {
+            domain,
+            ..self.clone()
+        };
+        if domain.is_all() {
+            return Some(bell);
+        }
+        let reach = (NEGLIGIBLE * self.sigma()) as i128 + 2;
+        let (low, high) = domain.clip((-reach, reach));
+        let count = Some(high.saturating_sub(low) + 1).filter(|n| (1..=MAX_TERMS).contains(n))?;
+        let head: Real = bell.ascending(low).take(count as usize).sum();
+        let mass = head.give_or_take(&bell.tail_outside(-reach, reach));
+        Real::pow2(-64).surely_at_most(&mass).then_some(())?;
+        bell.scale = &self.scale / mass;
+        // A rank may stand for two mirrored offsets only if the domain holds both or neither.
+        let ends = domain.clip((-i128::MAX, i128::MAX));
+        let mirror = -i128::from(self.fold == Fold::Half);
+        let even = ends.0.checked_add(ends.1) == Some(mirror)
+            && (mirror - domain.residue).rem_euclid(domain.step) == domain.residue;
+        bell.fold = match self.fold {
+            Fold::Whole if !even => Fold::Above,
+            Fold::Half if !even => Fold::Below,
+            fold => fold,
+        };
+        Some(bell)
+    }
+
+    /// The offsets that it may take.
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    /// `probability` if the domain holds `offset`, and otherwise zero.
+    fn within(domain: &Domain, offset: i128, probability: Real) -> Real {
+        if domain.contains(offset) {
+            probability
+        } else {
+            Real::from(0)
+        }
+    }
+
+    /// The ranks that one deviation of `sigma` takes at this centre: σ if the ranks are mirrored,
+    /// and otherwise 2σ.
+    pub fn spread(&self, sigma: f64) -> f64 {
+        sigma * if self.is_symmetric() { 1.0 } else { 2.0 }
     }
 
     /// A bound on 2·Σ_{j≥1} exp(−2π²·variance·j²): how far the total weight of a bell moves with
@@ -115,14 +176,23 @@ impl Bell {
 
     /// The probabilities of the offsets `first`, `first` + 1, ….
     pub fn ascending(&self, first: i128) -> impl Iterator<Item = Real> + use<> {
-        self.outwards(&(Real::from(first) - &self.shift))
+        let (domain, all) = (
+            self.domain,
+            self.outwards(&(Real::from(first) - &self.shift)),
+        );
+        (first..)
+            .zip(all)
+            .map(move |(x, p)| Self::within(&domain, x, p))
     }
 
     /// The probabilities of the ranks 0, 1, 2, ….
     pub fn ranked(&self) -> impl Iterator<Item = Real> + use<> {
         // The cap keeps a certain outcome's rounding error from hiding a tail that is far smaller.
-        self.ranked_uncapped()
-            .map(|probability| probability.min(&Real::from(1)))
+        let (domain, fold) = (self.domain, self.fold);
+        let cap = move |(rank, p): (u32, Real)| {
+            Self::within(&domain, fold.offset(rank, 0).into(), p.min(&Real::from(1)))
+        };
+        (0..).zip(self.ranked_uncapped()).map(cap)
     }
 
     fn ranked_uncapped(&self) -> impl Iterator<Item = Real> + use<> {
@@ -146,7 +216,8 @@ impl Bell {
 
     /// A bound on the mass outside `low..=high`, a range that holds the origin.
     pub fn tail_outside(&self, low: i128, high: i128) -> Real {
-        // Ratios shrink outwards, so each side is below a geometric series.
+        debug_assert!(low <= 0 && 0 <= high);
+        // Ratios shrink outwards, so each side is below a geometric series. A step only removes terms.
         let side = |distance: Real| {
             let (probability, ratio) = self.point(&distance);
             probability / (Real::from(1) - ratio)
@@ -159,7 +230,10 @@ impl Bell {
         } else {
             side(&self.shift - Real::from(low) + &one)
         };
-        (above + below).min(&one)
+        let past_max = self.domain.max.is_none_or(|max| high < max);
+        let past_min = self.domain.min.is_none_or(|min| min < low);
+        let sides = [past_max.then_some(above), past_min.then_some(below)];
+        sides.into_iter().flatten().sum::<Real>().min(&one)
     }
 
     /// A bound on the mass outside the first `ranks` ranks.
@@ -174,8 +248,8 @@ impl Bell {
             self.tail_after(ranks)
                 .surely_at_most(&Real::pow2(-i64::from(bits)))
         };
-        // Two-sided Chernoff: √(2·ln 2·(bits + 1)) deviations always suffice.
-        let reach = self.sigma() * (1.39 * f64::from(bits + 2)).sqrt() + 2.0;
+        // The two tails past t deviations weigh about 2·exp(−t²/2) at most. `enough` is the proof.
+        let reach = self.sigma() * deviations(bits + 2) + 2.0;
         let (mut low, mut high) = (0, limit.min((2.0 * reach) as u32));
         if !enough(high) {
             return None;

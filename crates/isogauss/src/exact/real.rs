@@ -31,6 +31,12 @@ fn ceil_shift(n: &BigInt, shift: i64) -> BigInt {
     floor_shift(n, shift) + u8::from(inexact)
 }
 
+/// 2^`exponent` as a double, built from its biased exponent so that no maths library takes part.
+pub fn pow2_f64(exponent: i64) -> f64 {
+    debug_assert!((-1022..=1023).contains(&exponent));
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
 impl Real {
     fn new(lo: BigInt, hi: BigInt, exponent: i64) -> Self {
         let excess = lo.bits().max(hi.bits()) as i64 - PRECISION;
@@ -182,9 +188,8 @@ impl Real {
         let sum = &self.lo + &self.hi;
         let excess = sum.bits() as i64 - 64;
         let leading = floor_shift(&sum, -excess).to_f64().unwrap_or_default();
-        let scale = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
         let exponent = (self.exponent + excess - 1).clamp(-2000, 2000);
-        leading * scale(exponent / 2) * scale(exponent - exponent / 2)
+        leading * pow2_f64(exponent / 2) * pow2_f64(exponent - exponent / 2)
     }
 
     /// An upper bound on log2 of the value, to four decimal places, or −∞ if it is not positive.

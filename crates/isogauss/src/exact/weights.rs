@@ -139,7 +139,8 @@ impl ExactLaw {
             let probability = Real::from(weight.clone()) * &unit;
             (&probability / ideal).pow(order - 1) * probability
         };
-        let sum: Real = self.weights.iter().zip(ideal).map(term).sum();
+        let pairs = self.weights.iter().zip(ideal);
+        let sum: Real = pairs.filter(|pair| !pair.0.is_zero()).map(term).sum();
         let (one, degree) = (Real::from(1), Real::from(order - 1));
         // The root of a bound on the sum, which is tight unless the sum is close to 1.
         let log2 = Real::ratio((sum.log2_ceil() * 1e4).ceil() as i64 + 1, 10_000);

@@ -3,9 +3,8 @@
 //! [`isogauss_core::alias`] explains the method. The rules here fix the streams of `alias` and
 //! `convolution`, so they never change.
 
-use isogauss_core::alias::{BATCH, POOL, Planes, Table};
+use isogauss_core::alias::{BATCH, POOL, Table};
 use isogauss_core::arch::Cpu;
-use isogauss_core::convolution::Narrow;
 use isogauss_core::fold::Fold;
 use isogauss_core::lane::Secret;
 use isogauss_core::{RandomSource, SourceError};
@@ -13,12 +12,20 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use serde_json::Value;
 
-use super::convolution::NarrowTable;
+use super::chain::Shape;
+use super::convolution::Convolution;
+use super::narrow::{MAX_RANKS, NarrowTable, narrow_by_view};
 use super::plan::{Estimate, Refusal, Request};
-use crate::exact::{Bell, Real, Weights, floor_weights};
+use super::tier::Tier;
+use crate::exact::{Bell, Real, Weights, deviations, floor_weights, pow2_f64};
 
-/// The most ranks in a table.
-const MAX_RANKS: u32 = 255;
+/// The plan of `alias` and `convolution`.
+pub type AliasChain = Convolution<AliasTable>;
+
+/// The overflow may take 2^−this of the allowed distance.
+const OVERFLOW_SHARE: u32 = 4;
+/// The smallest table: 16 columns, with three coarse planes and two fine ones.
+pub(super) const LEAST_BYTES: usize = 16 * (3 + 2);
 /// The coarse tiers to try, cheapest first, as columns and random bytes.
 const COARSE_SHAPES: [(usize, u32); 7] = [
     (16, 2),
@@ -29,111 +36,8 @@ const COARSE_SHAPES: [(usize, u32); 7] = [
     (64, 3),
     (128, 3),
 ];
-/// A bound on the random bytes of any table's batch.
+/// A bound on the random bytes of any table's batch: three coarse planes, and 40 fine ones.
 pub const MAX_BATCH_BYTES: usize = 3 * BATCH + 40 * POOL;
-
-/// One tier, in the layout of [`Planes`].
-#[derive(Clone, Debug)]
-pub struct Tier {
-    /// The planes, one after another.
-    pub bytes: Vec<u8>,
-    /// The length of a whole plane.
-    pub columns: usize,
-    /// The planes after the first whose upper half is zero, and is left out of `bytes`.
-    pub halves: usize,
-}
-
-impl Tier {
-    /// Walker's construction on integers, so that the table realises `weights` exactly. They sum
-    /// to 2^`bits`.
-    pub fn new(weights: &[BigUint], columns: usize, bits: u32) -> Self {
-        let column_bits = columns.trailing_zeros();
-        let height = BigUint::from(1u8) << (bits - column_bits);
-        let mut left = weights.to_vec();
-        left.resize(columns, BigUint::ZERO);
-        let (mut short, mut tall): (Vec<_>, Vec<_>) = (0..columns).partition(|&i| left[i] < height);
-        // A column that is exactly full keeps the threshold zero, and is its own alias.
-        let mut rows: Vec<_> = (0..columns).map(|column| (BigUint::ZERO, column)).collect();
-        while let Some(column) = short.pop() {
-            let donor = tall.pop().expect("the weights fill every column");
-            let gap = &height - &left[column];
-            left[donor] -= gap;
-            rows[column] = (std::mem::take(&mut left[column]), donor);
-            (if left[donor] < height {
-                &mut short
-            } else {
-                &mut tall
-            })
-            .push(donor);
-        }
-
-        let depth = bits.div_ceil(8) as usize;
-        let mut bytes = vec![0; (depth + 1) * columns];
-        for (column, (threshold, alias)) in rows.into_iter().enumerate() {
-            for (plane, byte) in (0..depth).rev().zip(threshold.to_bytes_le()) {
-                bytes[plane * columns + column] = byte;
-            }
-            bytes[column] = (usize::from(bytes[column]) << column_bits | column) as u8;
-            bytes[depth * columns + column] = alias as u8;
-        }
-        Self {
-            bytes,
-            columns,
-            halves: 0,
-        }
-    }
-
-    /// The same table, with as many halves as it can have.
-    fn halved(self) -> Self {
-        let (mut planes, half) = (self.whole_planes(), self.columns / 2);
-        let spare = |plane: &&mut Vec<u8>| half >= 16 && plane[half..].iter().all(|&b| b == 0);
-        let halves = planes[1..self.depth()].iter_mut().take_while(spare);
-        Self {
-            halves: halves.map(|plane| plane.truncate(half)).count(),
-            bytes: planes.concat(),
-            ..self
-        }
-    }
-
-    /// The number of threshold planes.
-    pub fn depth(&self) -> usize {
-        (self.bytes.len() + self.halves * self.columns / 2) / self.columns - 1
-    }
-
-    /// Each plane, with the zeros that are not stored.
-    pub fn whole_planes(&self) -> Vec<Vec<u8>> {
-        let mut stored = self.bytes.iter().copied();
-        let plane = |i| {
-            let length = self.columns >> usize::from((1..=self.halves).contains(&i));
-            let mut plane: Vec<u8> = stored.by_ref().take(length).collect();
-            plane.resize(self.columns, 0);
-            plane
-        };
-        (0..=self.depth()).map(plane).collect()
-    }
-
-    /// The kernel's view.
-    pub fn planes(&self) -> Planes<'_> {
-        Planes::new(&self.bytes, self.columns, self.halves)
-    }
-
-    /// The weight of each column, read back from the planes, for draws of `bits` bits.
-    fn realised(&self, bits: u32) -> Vec<BigUint> {
-        let column_bits = self.columns.trailing_zeros();
-        let height = BigUint::from(1u8) << (bits - column_bits);
-        let mut weights = vec![BigUint::ZERO; self.columns];
-        let planes = self.whole_planes();
-        for column in 0..self.columns {
-            let mut row: Vec<u8> = planes.iter().map(|plane| plane[column]).collect();
-            let alias = row.pop().unwrap_or_default();
-            row[0] = (usize::from(row[0]) >> column_bits) as u8;
-            let threshold = BigUint::from_bytes_be(&row);
-            weights[usize::from(alias)] += &height - &threshold;
-            weights[column] += threshold;
-        }
-        weights
-    }
-}
 
 /// A two-tier table.
 #[derive(Clone, Debug)]
@@ -149,68 +53,59 @@ pub struct AliasTable {
 }
 
 impl AliasTable {
-    /// A table for `bell` whose distance and overflow together are at most 2^−`bits`.
-    pub fn for_bell(bell: &Bell, bits: u32) -> Option<Self> {
-        // Every column of the fine tier costs the same, used or not.
-        let tail = Real::pow2(-i64::from(bits) - 1);
-        let enough = |&ranks: &u32| bell.tail_after(ranks).surely_at_most(&tail);
-        let ranks = [16, 32, 64, 128, MAX_RANKS].into_iter().find(enough)?;
-        let ideal: Vec<_> = bell.ranked().take(ranks as usize).collect();
-        Self::new(&ideal, bell.fold(), bits)
-    }
-
-    /// The same for the `ideal` probabilities of at most 255 ranks, which may sum to less than 1.
+    /// A table whose distance and overflow together are at most 2^−`bits`, for the `ideal`
+    /// probabilities p of at most 255 ranks. They may sum to less than 1; the rest is the cut tail.
+    ///
+    /// Let the coarse tier have c bits, weights a_r and an escape of weight e, so that
+    /// Σ a_r + e = 2^c. Let the fine tier have f bits and weights b_r, with Σ b_r = 2^f. A sample has
+    /// the rank r directly or through the escape, so its law is exactly
+    ///
+    /// ```text
+    /// P(r) = a_r/2^c + (e/2^c)·(b_r/2^f) = (a_r·2^f + e·b_r) / 2^(c+f).
+    /// ```
+    ///
+    /// Take a_r = ⌊p_r·2^c⌋. The fine law that would make P(r) = p_r is q_r = (p_r·2^c − a_r)/e.
+    /// Take b_r = ⌊q_r·2^f⌋, and give the ρ units that are left to rank 0. Then P(r) ≤ p_r for every
+    /// r but 0, and P(0) − p_0 ≤ e·ρ/2^(c+f). A distance is the sum of the excesses, so that is a
+    /// bound on it, tail included.
+    ///
+    /// The bound only chooses f. The certificate takes [`Self::weights`], which are read back from
+    /// the bytes, and compares them with p afresh. docs/proofs.md works a small table through.
     pub fn new(ideal: &[Real], fold: Fold, bits: u32) -> Option<Self> {
+        assert!(ideal.len() <= MAX_RANKS as usize);
         let target = Real::pow2(-i64::from(bits));
-        let (coarse, coarse_bits, overflow) =
-            COARSE_SHAPES.iter().find_map(|&(columns, bytes)| {
-                let coarse_bits = 8 * bytes - 1;
-                let head = ideal.iter().take(columns - 1).cloned();
-                let (mut weights, escape) = floor_weights(head, coarse_bits);
-                let overflow = overflow(&escape, coarse_bits);
-                weights.resize(columns - 1, BigUint::ZERO);
-                weights.push(escape);
-                let tier = || {
-                    (
-                        Tier::new(&weights, columns, coarse_bits),
-                        coarse_bits,
-                        overflow.clone(),
-                    )
-                };
-                overflow.surely_at_most(&(target.clone() >> 4)).then(tier)
-            })?;
-
-        let mut head = coarse.realised(coarse_bits);
-        let escape = head.pop()?;
+        let (coarse, c, overflow) = coarse_tier(ideal, &(target.clone() >> OVERFLOW_SHARE.into()))?;
+        let mut a = coarse.realised(c);
+        let e = a.pop()?;
         let columns = ideal.len().next_power_of_two().max(16);
-        head.resize(columns.max(head.len()), BigUint::ZERO);
-        // What each rank still lacks, as a share of the escape. Nothing does if that has no weight.
-        let share = Real::ratio(1, escape.clone().max(1u8.into()));
-        let lack = |(p, weight): (&Real, &BigUint)| {
-            ((p.clone() << coarse_bits.into()) - Real::from(weight.clone())) * &share
-        };
-        let remainder: Vec<_> = ideal.iter().zip(&head).map(lack).collect();
+        a.resize(columns.max(a.len()), BigUint::ZERO);
 
-        // The distance is at most the mass that rounding down and the cut tail leave over.
-        let depths = (bits.saturating_sub(coarse_bits) / 8).max(1)..bits / 8 + 4;
-        let (fine, fine_bits) = depths.into_iter().find_map(|depth| {
-            let (mut weights, rest) = floor_weights(remainder.iter().cloned(), 8 * depth);
-            let left_over = Real::from(&rest * &escape) >> (coarse_bits + 8 * depth).into();
-            weights[0] += rest;
-            let tier = || (Tier::new(&weights, columns, 8 * depth).halved(), 8 * depth);
-            (left_over + &overflow).surely_at_most(&target).then(tier)
-        })?;
+        // An escape of no weight leaves nothing to share out, so any divisor serves.
+        let share = Real::ratio(1, e.clone().max(1u8.into()));
+        let lack = |(p, a): (&Real, &BigUint)| (p.clone() << c.into()) - Real::from(a.clone());
+        let q = Vec::from_iter(ideal.iter().zip(&a).map(|pair| lack(pair) * &share));
 
-        let mut mixture: Vec<_> = head.iter().map(|weight| weight << fine_bits).collect();
-        for (weight, more) in mixture.iter_mut().zip(fine.realised(fine_bits)) {
-            *weight += more * &escape;
+        // With c + f far below `bits` no table serves. With f 17 bits past it, rounding is negligible.
+        for f in ((bits.saturating_sub(c) / 8).max(1)..bits / 8 + 4).map(|bytes| 8 * bytes) {
+            let (mut b, rho) = floor_weights(q.iter().cloned(), f);
+            let excess = Real::from(&e * &rho) >> (c + f).into();
+            if (excess + &overflow).surely_at_most(&target) {
+                b[0] += rho;
+                let fine = Tier::new(&b, columns, f).shortened();
+                let mut mixture: Vec<_> = a.iter().map(|a| a << f).collect();
+                for (weight, b) in mixture.iter_mut().zip(fine.realised(f)) {
+                    *weight += b * &e;
+                }
+                let weights = Weights::new(mixture, fold);
+                return Some(Self {
+                    coarse,
+                    fine,
+                    weights,
+                    overflow,
+                });
+            }
         }
-        Some(Self {
-            coarse,
-            fine,
-            weights: Weights::new(mixture, fold),
-            overflow,
-        })
+        None
     }
 
     /// The kernel's view.
@@ -229,21 +124,18 @@ impl AliasTable {
     }
 }
 
-impl Narrow for AliasTable {
-    fn batch_bytes(&self) -> usize {
-        self.table().batch_bytes()
-    }
-
-    fn scale_add(&self, cpu: Cpu, random: &mut [u8], k: i16, sums: &mut [i16; BATCH]) {
-        self.table().scale_add(cpu, random, k, sums);
-    }
-}
+narrow_by_view!(AliasTable);
 
 impl NarrowTable for AliasTable {
     type View<'a> = Table<'a>;
 
     fn build(bell: &Bell, bits: u32) -> Result<Self, Refusal> {
-        Self::for_bell(bell, bits).ok_or_else(|| TOO_WIDE.to_owned())
+        // Every column of the fine tier costs the same, used or not.
+        let tail = Real::pow2(-i64::from(bits) - 1);
+        let enough = |&ranks: &u32| bell.tail_after(ranks).surely_at_most(&tail);
+        let ranks = [16, 32, 64, 128, MAX_RANKS].into_iter().find(enough);
+        let ideal = Vec::from_iter(bell.ranked().take(ranks.ok_or(TOO_WIDE)? as usize));
+        Ok(Self::new(&ideal, bell.fold(), bits).ok_or(TOO_WIDE)?)
     }
 
     fn view(&self) -> Table<'_> {
@@ -278,6 +170,20 @@ impl NarrowTable for AliasTable {
     }
 }
 
+/// The cheapest coarse tier whose overflow is at most `allowed`, with its bits and that overflow.
+fn coarse_tier(ideal: &[Real], allowed: &Real) -> Option<(Tier, u32, Real)> {
+    COARSE_SHAPES.iter().find_map(|&(columns, bytes)| {
+        // One bit of a draw is the sign, and the last column is the escape.
+        let bits = 8 * bytes - 1;
+        let (mut weights, escape) = floor_weights(ideal.iter().take(columns - 1).cloned(), bits);
+        let overflow = overflow(&escape, bits);
+        weights.resize(columns - 1, BigUint::ZERO);
+        weights.push(escape);
+        let enough = overflow.surely_at_most(allowed);
+        enough.then(|| (Tier::new(&weights, columns, bits), bits, overflow))
+    })
+}
+
 /// A union bound over the sets of `POOL` + 1 samples that could all escape.
 fn overflow(escape: &BigUint, bits: u32) -> Real {
     if escape.is_zero() {
@@ -287,49 +193,64 @@ fn overflow(escape: &BigUint, bits: u32) -> Real {
     Real::from(sets) * (Real::from(escape.clone()) >> bits.into()).pow(POOL as u32 + 1)
 }
 
-/// The modelled cost of one draw, if a table surely exists. `spread` is σ for a symmetric law, and
-/// 2σ for any other. It uses only arithmetic that every platform rounds alike.
+/// With an escape of e units in 2^15, [`overflow`] is C(1024, 33)·(e/2^15)^33. The binomial is below
+/// 2^207, so that is below e^33/2^this.
+const OVERFLOW_BITS: u32 = 15 * 33 - 207;
+/// The deviations that three coarse bytes must cover, up to 140 bits. There the overflow allows an
+/// escape of 2^−((140 + 4 + 207)/33) = 6.3·10^−4, and the tail past 3.45σ is 5.6·10^−4.
+const SHORT_REACH: f64 = 3.45;
+/// The same for any other tier. The tail past 3.9σ is 10^−4, or three units of two bytes.
+const LONG_REACH: f64 = 3.9;
+/// The cost of a table just past the model's reach: a little over the 161 that [`cost`] gives the
+/// largest tiers at 128 bits.
+const LARGEST_COST: u64 = 170;
+
+/// The modelled cost of one draw of this [spread](Bell::spread), if a table surely exists. It picks
+/// the chain of `convolution`, so it never changes, and uses only arithmetic that every platform
+/// rounds alike. No certificate rests on it.
 pub fn cost(spread: f64, bits: u32) -> Option<u64> {
-    let ranks = spread * (1.39 * f64::from(bits + 1)).sqrt() + 1.0;
+    let ranks = spread * deviations(bits + 1) + 1.0;
     if spread > 19.0 || ranks > f64::from(MAX_RANKS) {
         return None;
     }
-    // With two coarse bytes the escape weighs about this, and `overflow` is about its 33rd power
-    // over 2^288.
+    // With two coarse bytes about 4.5·spread ranks each give the escape half a unit.
     let escape = 2.25 * spread + 0.5;
-    let power = (0..5).fold(escape, |power, _| power * power) * escape;
-    let bytes = if power <= f64::from_bits(u64::from(1023 + 284 - bits) << 52) {
-        2
-    } else {
-        3
-    };
-    // The coarse tier must reach this many deviations, or its tail would swell the escape.
-    let reach = if bytes == 3 && bits <= 140 { 3.45 } else { 3.9 };
+    let power_33 = (0..5).fold(escape, |power, _| power * power) * escape;
+    let allowed = pow2_f64(i64::from(OVERFLOW_BITS - OVERFLOW_SHARE) - i64::from(bits));
+    let bytes = if power_33 <= allowed { 2 } else { 3 };
+    let short = bytes == 3 && bits <= 140;
+    let reach = if short { SHORT_REACH } else { LONG_REACH };
     let columns = ((spread * reach + 2.0) as u64).next_power_of_two().max(16);
     let fine_columns = (ranks as u64).next_power_of_two().max(16);
+    // A fixed part, each random byte, each plane's look-up, and the pool's share.
     let fine = u64::from(bits.div_ceil(8)) * (18 + fine_columns / 8) / 32;
     Some(30 + 14 * bytes + (bytes + 1) * columns / 8 + fine)
-}
-
-/// [`cost`]'s first argument for a bell of width `sigma` with the centre of `bell`.
-pub fn spread(bell: &Bell, sigma: f64) -> f64 {
-    if bell.is_symmetric() {
-        sigma
-    } else {
-        2.0 * sigma
-    }
 }
 
 const TOO_WIDE: &str = "has at most 255 rows, too few for this width and precision";
 
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
-    let spread = spread(request.bell, request.bell.sigma());
+    let spread = request.bell.spread(request.bell.sigma());
     if spread > f64::from(MAX_RANKS) {
         return Err(TOO_WIDE.to_owned());
     }
-    // Just past the model's reach a table may still exist, at the cost of the largest.
     Ok(Estimate {
-        cost: cost(spread, request.precision).unwrap_or(170),
-        least_bytes: 80,
+        cost: cost(spread, request.precision).unwrap_or(LARGEST_COST),
+        least_bytes: LEAST_BYTES,
     })
+}
+
+pub(super) fn build(request: &Request) -> Result<AliasChain, Refusal> {
+    AliasChain::new(request, Shape::equal(1))
+}
+
+pub(super) fn estimate_chain(request: &Request) -> Result<Estimate, Refusal> {
+    Ok(Estimate {
+        cost: Shape::search(request, cost)?.cost,
+        least_bytes: LEAST_BYTES,
+    })
+}
+
+pub(super) fn build_chain(request: &Request) -> Result<AliasChain, Refusal> {
+    AliasChain::new(request, Shape::search(request, cost)?)
 }

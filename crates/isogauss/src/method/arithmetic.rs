@@ -10,8 +10,7 @@ use num_bigint::BigUint;
 use serde_json::json;
 use zeroize::Zeroizing;
 
-use super::alias::spread;
-use super::plan::{Appetite, Batch, Detail, Estimate, Evidence, Kernel, Plan, Refusal, Request};
+use super::plan::{Batch, Consumption, Detail, Estimate, Evidence, Kernel, Plan, Refusal, Request};
 use crate::exact::{ExactLaw, Real};
 
 const BATCH: usize = 32;
@@ -63,7 +62,7 @@ fn limbs(precision: u32) -> usize {
 
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     let symbols = 2.0 * request.bell.sigma() * f64::from(request.precision).sqrt();
-    if spread(request.bell, request.bell.sigma()) > f64::from(MAX_SYMBOLS) {
+    if request.bell.spread(request.bell.sigma()) > f64::from(MAX_SYMBOLS) {
         return Err(TOO_WIDE.to_owned());
     }
     let (symbols, limbs) = ((symbols as usize).max(2), limbs(request.precision));
@@ -73,7 +72,7 @@ pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     })
 }
 
-pub(super) fn build(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
+pub(super) fn build(request: &Request) -> Result<Arithmetic, Refusal> {
     let (bell, limbs) = (request.bell, limbs(request.precision));
     let most = MAX_SYMBOLS >> u32::from(bell.is_symmetric());
     let ranks = bell.ranks_for(request.precision + 1, most);
@@ -114,15 +113,15 @@ pub(super) fn build(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
         relative_error: None,
         table_bytes: size_of_val(splits.as_slice()),
         shared_bytes: 0,
-        appetite: Appetite::Mean(entropy / 8.0),
+        consumption: Consumption::Mean(entropy / 8.0),
     };
-    Ok(Arc::new(Arithmetic {
+    Ok(Arithmetic {
         splits,
         limbs,
         first: high + 1 - size as i32,
         entropy,
         evidence,
-    }))
+    })
 }
 
 fn number(limbs: &[u64]) -> BigUint {
@@ -140,11 +139,8 @@ impl Plan for Arithmetic {
         let splits = self.splits.chunks(self.limbs);
         let splits: Vec<_> = splits.map(|split| number(split).to_string()).collect();
         let text = format!("a range of {bits} bits, read once; then {entropy:.3} bits a sample");
-        vec![Detail {
-            key: "plan",
-            value: json!({ "range_bits": bits, "first": self.first, "splits": splits }),
-            line: Some(("Plan", text)),
-        }]
+        let value = json!({ "range_bits": bits, "first": self.first, "splits": splits });
+        vec![Detail::new("plan", value).shown("Plan", text)]
     }
 
     /// Each sample's law depends, in its last bits, on the range that the others left.

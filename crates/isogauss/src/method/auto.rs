@@ -1,81 +1,45 @@
 //! The choice of a method, and the advice when there is none.
 
-use std::sync::Arc;
-
-use super::Method;
-use super::plan::{Estimate, Plan, Refusal, Request};
+use super::gate::{self, Admitted};
+use super::plan::{Estimate, Request};
+use super::registry::{Method, methods_for};
 use crate::error::{Advice, Error};
-use crate::exact::Real;
-
-type Choice = (Method, Arc<dyn Plan>);
 
 /// A table this small is built even when it cannot fit, so that the refusal gives its exact size.
 const QUICK_BYTES: usize = 1 << 15;
 
 /// Builds the named method, or else the cheapest one that hides its samples and fits the budget.
-pub(crate) fn choose(named: Option<Method>, request: &Request) -> Result<Choice, Error> {
-    request.ziggurat.check(named)?;
-    super::shuffled::check_rounds(request.rounds, named)?;
+pub fn choose(named: Option<Method>, request: &Request) -> Result<Admitted, Error> {
+    gate::check(named, request.options, request.target)?;
     let budget = request.budget;
-    let refuse = |cause: String, over_budget, advice: Option<Advice>| match advice {
-        Some(advice) => Error::advised(cause, over_budget, advice),
+    let refuse = |cause: String, advice: Option<Advice>| match advice.or_else(|| smallest(request))
+    {
+        Some(advice) => Error::advised(cause, advice),
         None => Error::unsupported(format!("{cause}; no method serves this law")),
     };
     let Some(method) = named else {
-        return cheapest(request).ok_or_else(|| {
-            let cause = format!("no method that hides its timing fits in {budget} table bytes");
-            refuse(cause, true, smallest(request))
-        });
+        let cause = || format!("no method that hides its timing fits in {budget} table bytes");
+        return cheapest(request).ok_or_else(|| refuse(cause(), None));
     };
-    let over = |bytes| {
-        (
-            format!("needs {bytes} table bytes, over the budget of {budget}"),
-            true,
-        )
-    };
-    let (why, over_budget) = match (method.entry().estimate)(request) {
-        Ok(estimate) if estimate.least_bytes > budget.max(QUICK_BYTES) => {
-            over(format!("at least {}", estimate.least_bytes))
+    let built = gate::estimate(method, request).and_then(|Estimate { least_bytes, .. }| {
+        if least_bytes > budget.max(QUICK_BYTES) {
+            return Err(gate::over_budget(format!("at least {least_bytes}"), budget));
         }
-        estimate => match estimate.and_then(|_| build(method, request)) {
-            Ok(plan) if plan.evidence().table_bytes <= budget => return Ok((method, plan)),
-            Ok(plan) => over(plan.evidence().table_bytes.to_string()),
-            Err(why) => (why, false),
-        },
-    };
-    let other = cheapest(request).map(|choice| advise(&choice, None));
-    let cause = format!("the method {method} {why}");
-    Err(refuse(
-        cause,
-        over_budget,
-        other.or_else(|| smallest(request)),
-    ))
+        gate::build(method, request, budget)
+    });
+    built.map_err(|why| {
+        let other = cheapest(request).map(|choice| advise(&choice, None));
+        refuse(format!("the method {method} {why}"), other)
+    })
 }
 
-/// Builds a plan, and holds it to the precision. No plan reaches a caller any other way.
-fn build(method: Method, request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
-    let plan = (method.entry().build)(request)?;
-    let evidence = plan.evidence();
-    let total = evidence
-        .dependence
-        .iter()
-        .fold(evidence.distance.clone(), |sum, more| sum + more);
-    if !total.surely_at_most(&Real::pow2(-i64::from(request.precision))) {
-        return Err(format!(
-            "cannot reach {} bits for this law",
-            request.precision
-        ));
-    }
-    Ok(plan)
-}
-
-/// The methods that hide their samples and may serve the request, in the registry's order.
+/// The target's methods that hide their samples and may serve the request, in the registry's order.
 fn candidates(request: &Request) -> Vec<(Method, Estimate)> {
-    let hidden = Method::ALL
-        .iter()
-        .filter(|method| method.timing().hides_samples());
-    hidden
-        .filter_map(|&method| Some((method, (method.entry().estimate)(request).ok()?)))
+    let served = methods_for(request.target);
+    let methods = Method::ALL.iter().filter(|method| served.contains(method));
+    methods
+        .filter(|method| method.timing().hides_samples())
+        .filter_map(|&method| Some((method, gate::estimate(method, request).ok()?)))
         .collect()
 }
 
@@ -84,29 +48,27 @@ fn unnamed<'a>(request: &Request<'a>, budget: usize) -> Request<'a> {
     Request {
         budget,
         may_shrink: true,
-        ziggurat: Default::default(),
+        options: &[],
         ..*request
     }
 }
 
 /// The arguments that give this plan.
-fn advise((method, plan): &Choice, max_table_bytes: Option<usize>) -> Advice {
+fn advise(choice: &Admitted, max_table_bytes: Option<usize>) -> Advice {
     Advice {
-        method: *method,
-        rectangles: plan.rectangles(),
+        method: choice.method.name(),
+        options: choice.plan.options(),
         max_table_bytes,
     }
 }
 
-fn cheapest(request: &Request) -> Option<Choice> {
+fn cheapest(request: &Request) -> Option<Admitted> {
     let (request, budget) = (&unnamed(request, request.budget), request.budget);
     let mut candidates = candidates(request);
     candidates.retain(|(_, estimate)| estimate.least_bytes <= budget);
     candidates.sort_by_key(|(_, estimate)| estimate.cost);
-    candidates.into_iter().find_map(|(method, _)| {
-        let plan = build(method, request).ok()?;
-        (plan.evidence().table_bytes <= budget).then_some((method, plan))
-    })
+    let build = |(method, _)| gate::build(method, request, budget).ok();
+    candidates.into_iter().find_map(build)
 }
 
 /// The method that needs the least budget.
@@ -114,15 +76,14 @@ fn smallest(request: &Request) -> Option<Advice> {
     let request = &unnamed(request, 0);
     let mut candidates = candidates(request);
     candidates.sort_by_key(|(_, estimate)| estimate.least_bytes);
-    let mut best: Option<(usize, Choice)> = None;
+    let (mut best, mut to_beat) = (None, usize::MAX);
     for (method, estimate) in candidates {
-        let to_beat = best.as_ref().map_or(usize::MAX, |(bytes, _)| *bytes);
         if estimate.least_bytes < to_beat
-            && let Ok(plan) = build(method, request)
-            && plan.evidence().table_bytes < to_beat
+            && let Ok(choice) = gate::build(method, request, to_beat - 1)
         {
-            best = Some((plan.evidence().table_bytes, (method, plan)));
+            to_beat = choice.plan.evidence().table_bytes;
+            best = Some(advise(&choice, Some(to_beat)));
         }
     }
-    best.map(|(bytes, choice)| advise(&choice, Some(bytes)))
+    best
 }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use isogauss_core::alias::BATCH;
 use isogauss_core::arch::Cpu;
-use isogauss_core::cdt::{BATCH, LIMB_BITS, MAX_LIMBS, Table};
+use isogauss_core::cdt::{BATCH as GROUP, LIMB_BITS, MAX_LIMBS, Table};
 use isogauss_core::lane::Secret;
 use isogauss_core::{RandomSource, SourceError};
 use num_bigint::BigUint;
 
-use super::alias::spread;
-use super::plan::{Appetite, Batch, Estimate, Evidence, Kernel, Plan, Refusal, Request};
+use super::convolution::Convolution;
+use super::narrow::{self, NarrowTable, narrow_by_view};
+use super::plan::{Batch, Consumption, Estimate, Evidence, Kernel, Plan, Refusal, Request};
 use crate::exact::{Bell, ExactLaw, Weights};
 
 const MAX_RANKS: u32 = 1 << 20;
@@ -58,13 +60,37 @@ impl CdtTable {
         let ideal = bell.ranked().take(ranks as usize);
         Some(Self::new(Weights::round(ideal, bits, bell.fold())))
     }
+}
 
-    /// The kernel's view.
-    pub fn table(&self) -> Table<'_> {
+narrow_by_view!(CdtTable);
+
+impl NarrowTable for CdtTable {
+    type View<'a> = Table<'a>;
+
+    fn build(bell: &Bell, bits: u32) -> Result<Self, Refusal> {
+        Ok(Self::for_bell(bell, bits, narrow::MAX_RANKS).ok_or("finds no table for a draw")?)
+    }
+
+    fn view(&self) -> Table<'_> {
         let count = self.weights.ranks().len() as u32 - 1;
         Table::new(&self.entries, self.limbs, count, self.weights.fold())
     }
+
+    fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    fn table_bytes(&self) -> usize {
+        size_of_val(self.entries.as_slice())
+    }
+
+    fn describe(&self, draw: &mut serde_json::Value) {
+        draw["limbs"] = self.limbs.into();
+    }
 }
+
+/// A chain of narrow cumulative tables.
+pub type CdtChain = Convolution<CdtTable>;
 
 /// A certified cumulative table, and the way to read it.
 #[derive(Debug)]
@@ -77,7 +103,7 @@ pub struct Cdt {
 
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     // The tail past √precision deviations is always too heavy to cut.
-    let ranks = spread(request.bell, request.bell.sigma()) * f64::from(request.precision).sqrt();
+    let ranks = request.bell.spread(request.bell.sigma()) * f64::from(request.precision).sqrt();
     if ranks > f64::from(MAX_RANKS) {
         return Err(TOO_WIDE.to_owned());
     }
@@ -91,20 +117,16 @@ pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     })
 }
 
-pub(super) fn build_scan(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
+pub(super) fn build_scan(request: &Request) -> Result<Cdt, Refusal> {
     build(request, false)
 }
 
-pub(super) fn build_search(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
+pub(super) fn build_search(request: &Request) -> Result<Cdt, Refusal> {
     build(request, true)
 }
 
-fn build(
-    &Request {
-        bell, precision, ..
-    }: &Request,
-    vartime: bool,
-) -> Result<Arc<dyn Plan>, Refusal> {
+fn build(request: &Request, vartime: bool) -> Result<Cdt, Refusal> {
+    let (bell, precision) = (request.bell, request.precision);
     let table = CdtTable::for_bell(bell, precision, MAX_RANKS).ok_or(TOO_WIDE)?;
     let (distance, relative_error) = table.weights.errors(bell);
     let evidence = Evidence {
@@ -113,18 +135,18 @@ fn build(
         smoothing: None,
         dependence: None,
         relative_error: Some(relative_error),
-        table_bytes: size_of_val(table.entries.as_slice()),
+        table_bytes: table.table_bytes(),
         shared_bytes: 0,
-        appetite: Appetite::Fixed {
-            samples: BATCH,
-            bytes: BATCH * table.table().sample_bytes(),
+        consumption: Consumption::Fixed {
+            samples: GROUP,
+            bytes: GROUP * table.view().sample_bytes(),
         },
     };
-    Ok(Arc::new(Cdt {
+    Ok(Cdt {
         table,
         vartime,
         evidence,
-    }))
+    })
 }
 
 impl Plan for Cdt {
@@ -149,21 +171,21 @@ impl Plan for Cdt {
 struct CdtKernel {
     plan: Arc<Cdt>,
     cpu: Cpu,
-    random: Secret<u8, { BATCH * MAX_LIMBS * 4 }>,
-    out: Secret<i32, BATCH>,
+    random: Secret<u8, { GROUP * MAX_LIMBS * 4 }>,
+    out: Secret<i32, GROUP>,
 }
 
 impl Kernel for CdtKernel {
     fn refill(&mut self, source: &mut dyn RandomSource) -> Result<usize, SourceError> {
-        let table = self.plan.table.table();
-        let random = &mut self.random.0[..BATCH * table.sample_bytes()];
+        let table = self.plan.table.view();
+        let random = &mut self.random.0[..GROUP * table.sample_bytes()];
         source.fill_bytes(random)?;
         if self.plan.vartime {
             table.search_vartime(random, &mut self.out.0);
         } else {
             table.scan(self.cpu, random, &mut self.out.0);
         }
-        Ok(BATCH)
+        Ok(GROUP)
     }
 
     fn batch(&self) -> Batch<'_> {

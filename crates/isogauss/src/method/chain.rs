@@ -3,12 +3,13 @@
 //! Let X have variance parameter v and any centre, and Y have w and centre 0. Then X + kY is
 //! within δ/(1 − δ) of the discrete Gaussian with v + k²w, where δ is the [ripple](Bell::ripple) of
 //! vw/(v + k²w). A chain repeats that step. The search here fixes seeded streams, so it never
-//! changes, and it uses only arithmetic that every platform rounds alike.
+//! changes, and it uses only arithmetic that every platform rounds alike. docs/proofs.md has the
+//! proof.
 
 use isogauss_core::fold::Fold;
 
-use super::alias::spread;
-use crate::exact::{Bell, Real};
+use super::plan::{Refusal, Request};
+use crate::exact::{Bell, ExactLaw, Real};
 
 const MAX_STEPS: usize = 127;
 const MAX_MULTIPLIER: u8 = 24;
@@ -25,7 +26,7 @@ pub struct Shape {
     pub cost: u64,
 }
 
-/// The cost of one draw, given its [`spread`] and its bits of precision, or `None` if it is too
+/// The cost of one draw, given its [spread](Bell::spread) and its bits of precision, or `None` if it is too
 /// wide.
 pub type DrawCost = fn(f64, u32) -> Option<u64>;
 
@@ -78,26 +79,27 @@ fn centered_chains(variance: f64, precision: u32, widest: u8, visit: &mut dyn Fn
 }
 
 impl Shape {
-    /// One draw, and no step.
-    pub fn single() -> Self {
+    /// The plain sum of `count` draws of equal width, which is at least one.
+    pub fn equal(count: u32) -> Self {
         Self {
-            multipliers: Vec::new(),
+            multipliers: vec![1; count as usize - 1],
             last_variance: None,
             cost: 0,
         }
     }
 
-    /// The cheapest chain for `bell`. Among equals it is the first found.
-    pub fn search(bell: &Bell, precision: u32, draw_cost: DrawCost) -> Option<Self> {
+    /// The cheapest chain for the law. Among equals it is the first found.
+    pub fn search(request: &Request, draw_cost: DrawCost) -> Result<Self, Refusal> {
+        let (bell, precision) = (request.bell, request.precision);
         let variance = bell.variance().to_f64();
         let sigma_for = |k| (f64::from(least_variance(precision, k)) / 256.0).sqrt();
         let usable = |k: &u8| draw_cost(sigma_for(*k), precision).is_some();
         let widest = (1..=MAX_MULTIPLIER).take_while(usable).last().unwrap_or(0);
 
-        let single = draw_cost(spread(bell, bell.sigma()), precision);
+        let single = draw_cost(bell.spread(bell.sigma()), precision);
         let mut best = single.map(|cost| Self {
             cost,
-            ..Self::single()
+            ..Self::equal(1)
         });
         // `inner` is the variance parameter of the centred part, and `last` the step after it.
         let mut try_chains = |inner: f64, last: Option<u8>| {
@@ -105,7 +107,7 @@ impl Shape {
                 let multipliers = [chain, last.as_slice()].concat();
                 let bits = draw_bits(precision, multipliers.len() + 1);
                 let base = draw_cost((inner / gain(chain)).sqrt(), bits);
-                let rest = last.map_or(Some(0), |k| draw_cost(spread(bell, sigma_for(k)), bits));
+                let rest = last.map_or(Some(0), |k| draw_cost(bell.spread(sigma_for(k)), bits));
                 if let (Some(base), Some(rest)) = (base, rest) {
                     let cost = base * (chain.len() as u64 + 1) + rest;
                     if best.as_ref().is_none_or(|best| cost < best.cost) {
@@ -130,7 +132,7 @@ impl Shape {
                 }
             }
         }
-        best
+        best.ok_or_else(|| "finds no chain for this law".to_owned())
     }
 
     /// The bits of precision that each draw needs.
@@ -162,18 +164,45 @@ impl Shape {
     /// A bound on the distance that the steps add to ideal draws of `base` and then `last`.
     pub fn smoothing(&self, base: &Bell, last: &Bell) -> Real {
         let (mut inner, mut total) = (base.variance().clone(), Real::from(0));
-        for (step, &k) in (1..).zip(&self.multipliers) {
-            let own = (if step == self.multipliers.len() {
-                last
-            } else {
-                base
-            })
-            .variance();
+        for (draw, k) in steps(&self.multipliers, &[base, last]).skip(1) {
+            let own = draw.variance();
             let sum = own + Real::from(k).pow(2) * &inner;
             let delta = Bell::ripple(&(own * inner / &sum));
+            assert!(
+                delta.surely_at_most(&Real::pow2(-1)),
+                "the step is too rough"
+            );
             total = total + &delta / (Real::from(1) - &delta);
             inner = sum;
         }
         total
     }
+}
+
+/// Each draw's kind and multiplier, in order. The last draw is of the last of `kinds`, and all others
+/// of the first. The first multiplier is zero.
+pub fn steps<'a, T>(multipliers: &'a [u8], kinds: &'a [T]) -> impl Iterator<Item = (&'a T, u8)> {
+    let draws = std::iter::repeat_n(&kinds[0], multipliers.len()).chain(kinds.last());
+    draws.zip([&0].into_iter().chain(multipliers).copied())
+}
+
+/// The least and the greatest sum of draws that have these ends and multipliers.
+pub fn support(draws: impl Iterator<Item = ((i128, i128), u8)>) -> Result<(i128, i128), Refusal> {
+    let mut support = (0, 0);
+    for ((low, high), k) in draws {
+        let step = |end: i128, more| end.checked_mul(k.into())?.checked_add(more);
+        let next = step(support.0, low).zip(step(support.1, high));
+        support = next.ok_or("has a support that does not fit in 128 signed bits")?;
+    }
+    Ok(support)
+}
+
+/// The law of the sum, given that of each kind of draw, unless a step takes over `limit` products.
+pub fn exact_law(multipliers: &[u8], kinds: &[ExactLaw], limit: usize) -> Option<ExactLaw> {
+    let mut steps = steps(multipliers, kinds);
+    let first = steps.next()?.0.clone();
+    steps.try_fold(first, |law, (draw, k)| {
+        let work = law.weights.len().saturating_mul(draw.weights.len());
+        (work <= limit).then(|| law.scale_add(k.into(), draw))
+    })
 }

@@ -2,19 +2,18 @@
 //!
 //! The weights and [`cost`] fix the stream, so they never change. The circuits may.
 
-use std::sync::Arc;
-
 use isogauss_circuit::{Circuit, Op, Tree};
+use isogauss_core::alias::BATCH;
+use isogauss_core::arch::Cpu;
 use isogauss_core::knuth_yao::{self as kernel, Gate, Table};
 use serde_json::{Value, json};
 
-use super::alias::spread;
-use super::convolution::{Convolution, NarrowTable, search};
-use super::plan::{Estimate, Plan, Refusal, Request};
+use super::chain::Shape;
+use super::convolution::Convolution;
+use super::narrow::{MAX_RANKS, NarrowTable, narrow_by_view, ranks};
+use super::plan::{Estimate, Refusal, Request};
 use crate::exact::{Bell, Weights};
 
-/// The most ranks of one circuit. The kernel holds a rank in a byte.
-const MAX_RANKS: u32 = 255;
 const TOO_WIDE: &str = "has at most 255 ranks in a circuit, too few for this width and precision";
 
 /// The plan of `knuth-yao`.
@@ -102,6 +101,8 @@ fn no_circuit(error: isogauss_circuit::Error) -> Refusal {
     format!("has no circuit for this law, as {error}")
 }
 
+narrow_by_view!(KnuthYaoTable);
+
 impl NarrowTable for KnuthYaoTable {
     type View<'a> = Table<'a>;
 
@@ -134,17 +135,13 @@ impl NarrowTable for KnuthYaoTable {
 /// The modelled cost of one draw, if a circuit surely exists. The arguments are those of
 /// [`alias::cost`](super::alias::cost).
 pub fn cost(spread: f64, bits: u32) -> Option<u64> {
-    let ranks = spread * (1.39 * f64::from(bits + 3)).sqrt() + 3.0;
     // Each level takes a plane of random bytes, a few gates, and a gate for every two ranks.
-    (ranks <= f64::from(MAX_RANKS)).then(|| 100 + u64::from(bits + 8) * (32 + ranks as u64) / 6)
+    Some(100 + u64::from(bits + 8) * (32 + ranks(spread, bits)?) / 6)
 }
 
 /// `auto` asks this of every law, so it searches for no chain.
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
-    let (spread, bits) = (
-        spread(request.bell, request.bell.sigma()),
-        request.precision,
-    );
+    let (spread, bits) = (request.bell.spread(request.bell.sigma()), request.precision);
     // A draw of σ = 10 adds about two bits of width.
     let draws = 1 + u64::from((spread as u128 / 10).checked_ilog2().unwrap_or(0)).div_ceil(2);
     // From σ = 1 each level has an input of its own, and every draw of a chain is wider.
@@ -155,6 +152,6 @@ pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     })
 }
 
-pub(super) fn build(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
-    Ok(Arc::new(KnuthYao::new(request, search(request, cost)?)?))
+pub(super) fn build(request: &Request) -> Result<KnuthYao, Refusal> {
+    KnuthYao::new(request, Shape::search(request, cost)?)
 }

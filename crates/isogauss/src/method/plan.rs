@@ -1,13 +1,11 @@
 //! What a method provides: an estimate, then a plan, then kernels.
 
-use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
 use isogauss_core::arch::Cpu;
 use isogauss_core::{RandomSource, SourceError};
 
-use super::ziggurat;
 use crate::exact::{Bell, ExactLaw, Real};
 
 /// What a plan is made for. All of it is public.
@@ -21,14 +19,53 @@ pub struct Request<'a> {
     pub budget: usize,
     /// Whether the plan may depend on the budget. A named method's stream must not.
     pub may_shrink: bool,
-    /// The options of the Ziggurats.
-    pub ziggurat: ziggurat::Options,
-    /// The rounds of `shuffled`, if they are named.
-    pub rounds: Option<u32>,
+    /// The options that were given. The gate has checked them against the registry.
+    pub options: &'a Options,
+    /// Where the plan will run.
+    pub target: Target,
+}
+
+impl Request<'_> {
+    /// The value of an option, if it was given.
+    pub fn option(&self, option: MethodOption) -> Option<u32> {
+        let given = self.options.iter().find(|given| given.0 == option);
+        given.map(|given| given.1)
+    }
+}
+
+/// Where a plan runs: in this library, or as generated code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Target {
+    Library,
+    C,
+    Rust,
+    Verilog,
+}
+
+/// An argument that only some methods take. The method defines it, and the registry lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MethodOption {
+    /// Its flag, without the dashes.
+    pub name: &'static str,
+    /// Its least and greatest value. A switch has the one value 1.
+    pub range: (u32, u32),
+}
+
+/// Options with their values.
+pub type Options = [(MethodOption, u32)];
+
+/// The command line's spelling of a method and its options.
+pub fn flags(method: &str, options: &Options) -> String {
+    let flag = |flags, (option, value): &(MethodOption, u32)| match option.range {
+        (1, 1) => format!("{flags} --{}", option.name),
+        _ => format!("{flags} --{} {value}", option.name),
+    };
+    options.iter().fold(format!("--method {method}"), flag)
 }
 
 /// A quick forecast, from which `auto` chooses what to build.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
     /// Roughly the 256-bit vector operations for 32 samples, AES-256 included. It is a fixed
     /// model, and never looks at the processor.
@@ -58,12 +95,12 @@ pub struct Evidence {
     /// The size of the constants that all laws share.
     pub shared_bytes: usize,
     /// How random bytes are spent.
-    pub appetite: Appetite,
+    pub consumption: Consumption,
 }
 
 /// How a kernel spends random bytes.
 #[derive(Clone, Copy, Debug)]
-pub enum Appetite {
+pub enum Consumption {
     /// Every batch is alike, so a sampler can seek.
     Fixed {
         /// Samples in a batch.
@@ -86,8 +123,22 @@ pub struct Detail {
     pub line: Option<(&'static str, String)>,
 }
 
+impl Detail {
+    /// A fact that has no line of its own in the report for people.
+    pub fn new(key: &'static str, value: impl Into<serde_json::Value>) -> Self {
+        let (value, line) = (value.into(), None);
+        Self { key, value, line }
+    }
+
+    /// The same fact, with a line.
+    pub fn shown(mut self, label: &'static str, text: impl Into<Option<String>>) -> Self {
+        self.line = text.into().map(|text| (label, text));
+        self
+    }
+}
+
 /// A method's tables for one law.
-pub trait Plan: Any + Debug + Send + Sync {
+pub trait Plan: Debug + Send + Sync {
     /// What is proved about the tables.
     fn evidence(&self) -> &Evidence;
 
@@ -96,9 +147,9 @@ pub trait Plan: Any + Debug + Send + Sync {
         Vec::new()
     }
 
-    /// The number of rectangles, if the method has them. `auto` may have chosen it.
-    fn rectangles(&self) -> Option<usize> {
-        None
+    /// The options that select these tables when the method is named. `auto` may have chosen them.
+    fn options(&self) -> Vec<(MethodOption, u32)> {
+        Vec::new()
     }
 
     /// The law that the kernel realises from uniform bits, if it has one that can be written down.
@@ -125,7 +176,7 @@ pub trait Plan: Any + Debug + Send + Sync {
 }
 
 /// A plan at work. It owns its secret buffers, and wipes them on drop.
-pub trait Kernel: Any + Send + Sync {
+pub trait Kernel: Send + Sync {
     /// Draws a new batch, and returns its length, which may be zero.
     ///
     /// # Errors
@@ -140,15 +191,6 @@ pub trait Kernel: Any + Send + Sync {
     /// method counts them. `given` is zero only before the first batch.
     fn bits_used(&self, _given: usize) -> Option<u64> {
         None
-    }
-
-    /// Moves to the plan with this factor and returns it, keeping the batch.
-    ///
-    /// # Errors
-    ///
-    /// If the method has no factor, or that plan is over the budget.
-    fn set_factor(&mut self, _factor: u32) -> Result<Arc<dyn Plan>, Refusal> {
-        Err("takes no factor".to_owned())
     }
 }
 

@@ -8,14 +8,17 @@ use isogauss_core::shuffled::{BATCH, DIGIT_BITS, KEY_BYTES, Shuffle};
 use isogauss_core::{RandomSource, SourceError};
 use serde_json::json;
 
-use super::chain::Shape;
-use super::plan::{Appetite, Batch, Detail, Estimate, Evidence, Kernel, Plan, Refusal, Request};
-use super::{Method, alias, convolution};
-use crate::Error;
+use super::alias::{self, AliasChain};
+use super::chain::{self, Shape, steps};
+use super::plan::{Batch, Consumption, Detail, Estimate, Evidence, Kernel};
+use super::plan::{MethodOption, Plan, Refusal, Request};
 use crate::exact::{Bell, ExactLaw, Real};
 
-/// The most rounds that a caller may ask for.
-const MAX_ROUNDS: u32 = 64;
+/// The number of draws of equal width to add.
+pub const ROUNDS: MethodOption = MethodOption {
+    name: "rounds",
+    range: (1, 64),
+};
 /// The modelled cost of a shuffle.
 const SHUFFLE_COST: u64 = 800;
 /// The most products that one step of the exact law may take.
@@ -27,30 +30,11 @@ pub struct Shuffled {
     /// One multiplier for each draw after the first.
     pub multipliers: Vec<u8>,
     /// The base draw, and then the last draw if that differs.
-    pub draws: Vec<Arc<dyn Plan>>,
+    pub draws: Vec<Arc<AliasChain>>,
     /// Their ideal laws.
     bells: Vec<Bell>,
+    rounds: Option<u32>,
     evidence: Evidence,
-}
-
-/// Refuses rounds that are out of range, or of no use to the `named` method.
-pub(super) fn check_rounds(rounds: Option<u32>, named: Option<Method>) -> Result<(), Error> {
-    match rounds {
-        Some(_) if named != Some(Method::Shuffled) => Err(Error::invalid(
-            "rounds is an option of the method shuffled alone; name that method, or leave it out",
-        )),
-        Some(rounds) if !(1..=MAX_ROUNDS).contains(&rounds) => Err(Error::invalid(format!(
-            "rounds {rounds} is out of range; give 1 to {MAX_ROUNDS}"
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// The sum of `rounds` draws of equal width.
-fn equal_rounds(rounds: u32) -> Shape {
-    let mut shape = Shape::single();
-    shape.multipliers = vec![1; rounds as usize - 1];
-    shape
 }
 
 /// The ideal law of the base draws, and of the last draw if that differs.
@@ -74,33 +58,33 @@ fn is_smooth(shape: &Shape, request: &Request) -> bool {
 
 fn search(request: &Request) -> Result<Shape, Refusal> {
     let cost = |spread, bits| Some(alias::cost(spread, bits)? + SHUFFLE_COST);
-    convolution::search(request, cost)
+    Shape::search(request, cost)
 }
 
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     Ok(Estimate {
         cost: search(request)?.cost + SHUFFLE_COST,
-        least_bytes: 80,
+        least_bytes: alias::LEAST_BYTES,
     })
 }
 
 fn shape(request: &Request) -> Result<Shape, Refusal> {
-    match request.rounds {
-        Some(rounds) if rounds == 1 || is_smooth(&equal_rounds(rounds), request) => {
-            Ok(equal_rounds(rounds))
+    match request.option(ROUNDS) {
+        Some(rounds) if rounds == 1 || is_smooth(&Shape::equal(rounds), request) => {
+            Ok(Shape::equal(rounds))
         }
         Some(rounds) => Err(format!(
             "needs fewer rounds than {rounds} for so narrow a law at this precision"
         )),
         // A law that one draw could serve is still split, if it is wide enough.
         None => search(request).map(|shape| {
-            let halved = shape.multipliers.is_empty() && is_smooth(&equal_rounds(2), request);
-            if halved { equal_rounds(2) } else { shape }
+            let halved = shape.multipliers.is_empty() && is_smooth(&Shape::equal(2), request);
+            if halved { Shape::equal(2) } else { shape }
         }),
     }
 }
 
-pub(super) fn build(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
+pub(super) fn build(request: &Request) -> Result<Shuffled, Refusal> {
     let shape = shape(request)?;
     let (base, last) = bells(&shape, request.bell);
     let precision = shape.draw_bits(request.precision);
@@ -110,22 +94,19 @@ pub(super) fn build(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
             precision,
             ..*request
         };
-        convolution::build_single(&request).or_else(|_| convolution::build(&request))
+        let chain = alias::build(&request).or_else(|_| alias::build_chain(&request));
+        chain.map(Arc::new)
     };
     let draws = [&base].into_iter().chain(&last).map(draw);
     let draws = draws.collect::<Result<Vec<_>, _>>()?;
 
-    let each = || steps(&shape.multipliers, draws.len()).map(|(i, k)| (draws[i].evidence(), k));
-    let (mut support, mut bytes) = ((0i128, 0i128), 0);
-    for (draw, k) in each() {
-        let step = |end: i128, more| end.checked_mul(k.into())?.checked_add(more);
-        let next = step(support.0, draw.support.0).zip(step(support.1, draw.support.1));
-        support = next.ok_or("has a support that does not fit in 128 signed bits")?;
-        let Appetite::Fixed { bytes: own, .. } = draw.appetite else {
-            unreachable!("every batch of a convolution is alike");
-        };
-        bytes += own + KEY_BYTES;
-    }
+    let each = || steps(&shape.multipliers, &draws).map(|(draw, k)| (draw.evidence(), k));
+    let support = chain::support(each().map(|(draw, k)| (draw.support, k)))?;
+    let bytes = each().map(|(draw, _)| match draw.consumption {
+        Consumption::Fixed { bytes, .. } => bytes + KEY_BYTES,
+        Consumption::Mean(_) => unreachable!("every batch of a convolution is alike"),
+    });
+    let bytes = bytes.sum();
     // A permutation that is independent of the draws changes neither their law nor these bounds.
     let total =
         |part: fn(&Evidence) -> Option<Real>| each().filter_map(move |(draw, _)| part(draw));
@@ -140,31 +121,18 @@ pub(super) fn build(request: &Request) -> Result<Arc<dyn Plan>, Refusal> {
         relative_error: None,
         table_bytes: tables.sum::<usize>() + shape.multipliers.len(),
         shared_bytes: 0,
-        appetite: Appetite::Fixed {
+        consumption: Consumption::Fixed {
             samples: BATCH,
             bytes,
         },
     };
-    Ok(Arc::new(Shuffled {
+    Ok(Shuffled {
         multipliers: shape.multipliers,
         draws,
         bells: [base].into_iter().chain(last).collect(),
+        rounds: request.option(ROUNDS),
         evidence,
-    }))
-}
-
-/// Each draw's index among `kinds` kinds, and its multiplier. The first multiplier is zero.
-fn steps(multipliers: &[u8], kinds: usize) -> impl Iterator<Item = (usize, u8)> {
-    let kind = move |step| {
-        if step == multipliers.len() {
-            kinds - 1
-        } else {
-            0
-        }
-    };
-    (0..)
-        .map(kind)
-        .zip([0].into_iter().chain(multipliers.iter().copied()))
+    })
 }
 
 /// The bits that any offset of `plan` needs, with its sign.
@@ -197,22 +165,16 @@ impl Plan for Shuffled {
             "base": describe(0),
             "last": describe(self.draws.len() - 1),
         });
-        vec![Detail {
-            key: "plan",
-            value,
-            line: Some(("Plan", text)),
-        }]
+        vec![Detail::new("plan", value).shown("Plan", text)]
+    }
+
+    fn options(&self) -> Vec<(MethodOption, u32)> {
+        Vec::from_iter(self.rounds.map(|count| (ROUNDS, count)))
     }
 
     fn exact_law(&self) -> Option<ExactLaw> {
-        let laws = self.draws.iter().map(|draw| draw.exact_law());
-        let laws = laws.collect::<Option<Vec<_>>>()?;
-        let mut steps = steps(&self.multipliers, laws.len());
-        let first = laws[steps.next()?.0].clone();
-        steps.try_fold(first, |law, (i, k)| {
-            let work = law.weights.len().saturating_mul(laws[i].weights.len());
-            (work <= MAX_EXACT_WORK).then(|| law.scale_add(k.into(), &laws[i]))
-        })
+        let laws: Option<Vec<_>> = self.draws.iter().map(|draw| draw.exact_law()).collect();
+        chain::exact_law(&self.multipliers, &laws?, MAX_EXACT_WORK)
     }
 
     fn kernel(self: Arc<Self>, cpu: Cpu) -> Box<dyn Kernel> {
@@ -251,7 +213,7 @@ struct Shuffling<W: Lane> {
 impl<W: Lane> Kernel for Shuffling<W> {
     fn refill(&mut self, source: &mut dyn RandomSource) -> Result<usize, SourceError> {
         let (cpu, shuffle, sums) = (self.cpu, &mut self.shuffle, &mut self.sums.0);
-        for (i, k) in steps(&self.plan.multipliers, self.draws.len()) {
+        for (&i, k) in steps(&self.plan.multipliers, &[0, self.draws.len() - 1]) {
             self.draws[i].refill(source)?;
             source.fill_bytes(&mut shuffle.keys.0)?;
             let digits = signed_bits(&*self.plan.draws[i]).div_ceil(DIGIT_BITS);

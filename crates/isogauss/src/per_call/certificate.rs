@@ -27,7 +27,7 @@ use serde_json::json;
 use super::PerCallBuilder;
 use crate::exact::{Bell, Real};
 use crate::method::alias::AliasTable;
-use crate::report::{line, power};
+use crate::text::{line, power};
 use crate::{Error, Timing};
 
 /// What is proved about a [`PerCallGaussian`](crate::PerCallGaussian), for every centre and every

@@ -14,7 +14,7 @@ pub use sampler::PerCallSampler;
 
 use crate::Error;
 use crate::builder::detect;
-use crate::exact::{Bell, Real};
+use crate::exact::{Bell, Domain, Real};
 use crate::floats::strictly;
 use crate::method::alias::AliasTable;
 
@@ -94,14 +94,10 @@ impl PerCallBuilder {
 /// The probabilities of 0, 1, … under the half-Gaussian of width `sigma`, in which zero has its
 /// full weight. There are at most `limit`, and any left out for another reason are below 2^−140.
 pub fn half_gaussian(sigma: &Real, limit: usize) -> Vec<Real> {
-    let bell = Bell::centered(sigma.pow(2));
+    let bell = Bell::centered(sigma.pow(2)).on(Domain::NON_NEGATIVE);
+    let bell = bell.expect("the law is narrow");
     let count = (14.0 * bell.sigma()) as usize + 2;
-    let whole: Vec<_> = bell.ascending(0).take(count.min(limit)).collect();
-    let scale = (Real::from(1) + &whole[0]).recip() << 1;
-    whole
-        .iter()
-        .map(|probability| probability * &scale)
-        .collect()
+    bell.ascending(0).take(count.min(limit)).collect()
 }
 
 #[derive(Debug)]

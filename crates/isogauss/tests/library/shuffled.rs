@@ -49,7 +49,10 @@ fn rounds_that_cannot_serve_are_refused() {
         (shuffled("0.01").rounds(64), "needs fewer rounds"),
         (shuffled("215").rounds(0), "give 1 to 64"),
         (shuffled("215").rounds(65), "give 1 to 64"),
-        (sigma("215").rounds(2), "name that method"),
+        (
+            sigma("215").rounds(2),
+            "auto takes no rounds; leave that out, or use shuffled",
+        ),
     ] {
         let message = builder.build().unwrap_err().to_string();
         assert!(message.contains(mend), "{message}");

@@ -1,9 +1,7 @@
 //! The Ziggurats: their function, their partition, their options and their budgets.
 
-use std::any::Any;
-
-use isogauss::internal::ziggurat::{Curve, Partition, Ziggurat};
-use isogauss::internal::{Bell, Real};
+use isogauss::internal::{Bell, Real, Tables};
+use isogauss::internal::{Curve, Partition, Ziggurat};
 use isogauss::{Backend, DiscreteGaussian, ErrorKind, Method, RandomSource, SourceError, Timing};
 use isogauss_core::ct::Signs;
 
@@ -21,8 +19,10 @@ fn bell(width: &str) -> Bell {
 }
 
 fn plan(gaussian: &DiscreteGaussian) -> &Ziggurat {
-    let plan: &dyn Any = &**gaussian.certificate().plan();
-    plan.downcast_ref().unwrap()
+    let Tables::Ziggurat(plan) = gaussian.certificate().tables() else {
+        panic!("the method is not a Ziggurat");
+    };
+    plan
 }
 
 /// Vigna's SplitMix64.
@@ -223,7 +223,7 @@ fn the_two_path_certificate_states_its_leak() {
 }
 
 #[test]
-fn the_stated_appetite_is_the_true_one() {
+fn the_stated_consumption_is_the_true_one() {
     for method in FORMS {
         let gaussian = sigma(215).method(method).rectangles(13).build().unwrap();
         let bytes = &mut vec![0; 1 << 20];

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use isogauss_core::alias::BATCH;
 use isogauss_core::arch::Cpu;
-use isogauss_core::lane::{Lane, Secret, wipe};
+use isogauss_core::lane::{Lane, Secret};
 use isogauss_core::{RandomSource, SourceError};
 
-use super::{Convolution, NarrowTable};
+use super::draws::Convolution;
+use crate::method::narrow::{NarrowTable, Scratch};
 use crate::method::plan::{Batch, Kernel};
 
 /// A kernel with the narrowest lanes that hold the plan's offsets.
@@ -19,12 +20,8 @@ pub(super) fn new<T: NarrowTable>(plan: Arc<Convolution<T>>, cpu: Cpu) -> Box<dy
             wrap,
         })
     }
-    let reach = plan
-        .evidence
-        .support
-        .0
-        .unsigned_abs()
-        .max(plan.evidence.support.1 as u128);
+    let (low, high) = plan.evidence.support;
+    let reach = low.unsigned_abs().max(high as u128);
     let short = Short {
         random: Scratch::new(plan.with_chain(|chain| chain.scratch_bytes())),
         plan,
@@ -39,32 +36,6 @@ pub(super) fn new<T: NarrowTable>(plan: Arc<Convolution<T>>, cpu: Cpu) -> Box<dy
     }
 }
 
-/// Secret bytes that start on a cache line, and are wiped on drop.
-#[allow(missing_debug_implementations)] // The bytes are secret.
-pub struct Scratch(Box<[u8]>);
-
-impl Scratch {
-    const ALIGN: usize = 64;
-
-    /// At least `len` bytes.
-    pub fn new(len: usize) -> Self {
-        Self(vec![0; len + Self::ALIGN].into())
-    }
-
-    /// The bytes.
-    #[inline]
-    pub fn bytes(&mut self) -> &mut [u8] {
-        let skip = self.0.as_ptr().addr().wrapping_neg() % Self::ALIGN;
-        &mut self.0[skip..]
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        wipe(&mut self.0);
-    }
-}
-
 /// The kernel of a chain whose sums fit in 16 bits.
 struct Short<T> {
     plan: Arc<Convolution<T>>,
@@ -75,13 +46,9 @@ struct Short<T> {
 
 impl<T: NarrowTable> Kernel for Short<T> {
     fn refill(&mut self, source: &mut dyn RandomSource) -> Result<usize, SourceError> {
-        let Self {
-            plan,
-            cpu,
-            random,
-            sums,
-        } = self;
-        plan.with_chain(|chain| chain.fill_short(*cpu, source, random.bytes(), &mut sums.0))?;
+        let (cpu, random, sums) = (self.cpu, self.random.bytes(), &mut self.sums.0);
+        self.plan
+            .with_chain(|chain| chain.fill_short(cpu, source, random, sums))?;
         Ok(BATCH)
     }
 
@@ -99,16 +66,9 @@ struct Wide<T, W: Lane> {
 
 impl<T: NarrowTable, W: Lane> Kernel for Wide<T, W> {
     fn refill(&mut self, source: &mut dyn RandomSource) -> Result<usize, SourceError> {
-        let (
-            Short {
-                plan,
-                cpu,
-                random,
-                sums,
-            },
-            out,
-        ) = (&mut self.short, &mut self.out.0);
-        plan.with_chain(|chain| chain.fill(*cpu, source, random.bytes(), &mut sums.0, out))?;
+        let (short, out) = (&mut self.short, &mut self.out.0);
+        let (plan, random, sums) = (&short.plan, short.random.bytes(), &mut short.sums.0);
+        plan.with_chain(|chain| chain.fill(short.cpu, source, random, sums, out))?;
         Ok(BATCH)
     }
 

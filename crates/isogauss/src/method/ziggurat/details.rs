@@ -3,10 +3,10 @@
 use isogauss_core::ziggurat::TRIALS;
 use serde_json::json;
 
+use super::form::{Form, Ziggurat, overflow};
 use super::profile::{Leak, evaluations_saved, slow_trials};
-use super::{Form, Ziggurat, overflow};
 use crate::method::plan::Detail;
-use crate::report::{line, power};
+use crate::text::{line, power};
 
 impl Ziggurat {
     pub(super) fn describe(&self) -> Vec<Detail> {
@@ -23,11 +23,11 @@ impl Ziggurat {
         let accepted = 100.0 * self.acceptance;
         let text = format!("{count}; {accepted:.1}% of trials give a sample");
         let mut details = vec![
-            detail("rectangles", count, Some(("Rectangles", text))),
-            detail("acceptance", self.acceptance, None),
+            Detail::new("rectangles", count).shown("Rectangles", text),
+            Detail::new("acceptance", self.acceptance),
         ];
         details.extend(self.timing_details());
-        details.push(detail("partition", table, None));
+        details.push(Detail::new("partition", table));
         details
     }
 
@@ -43,8 +43,8 @@ impl Ziggurat {
                     power(chance)
                 );
                 vec![
-                    detail("slots", slots, Some(("Full tests", text))),
-                    detail("log2_slot_overflow", chance, None),
+                    Detail::new("slots", slots).shown("Full tests", text),
+                    Detail::new("log2_slot_overflow", chance),
                 ]
             }
             &Form::TwoPath { masked } => {
@@ -79,8 +79,8 @@ impl Ziggurat {
                     "always_slow_mass": leak.always_slow_mass,
                 });
                 vec![
-                    detail("masked_scan", masked, None),
-                    detail("leak", value, Some(("Leak", text))),
+                    Detail::new("masked_scan", masked),
+                    Detail::new("leak", value).shown("Leak", text),
                 ]
             }
             Form::Vartime { factor, knots } => {
@@ -91,19 +91,10 @@ impl Ziggurat {
                     100.0 * saved
                 );
                 vec![
-                    detail("factor", *factor, Some(("Factor", text))),
-                    detail("evaluations_saved", saved, None),
+                    Detail::new("factor", *factor).shown("Factor", text),
+                    Detail::new("evaluations_saved", saved),
                 ]
             }
         }
     }
-}
-
-fn detail(
-    key: &'static str,
-    value: impl Into<serde_json::Value>,
-    line: Option<(&'static str, String)>,
-) -> Detail {
-    let value = value.into();
-    Detail { key, value, line }
 }

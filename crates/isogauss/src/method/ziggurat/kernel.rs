@@ -7,9 +7,9 @@ use isogauss_core::lane::Secret;
 use isogauss_core::ziggurat::{Filter, Scratch, TRIALS};
 use isogauss_core::{RandomSource, SourceError};
 
+use super::form::{Form, Ziggurat};
 use super::partition::with_limbs;
-use super::{Form, Ziggurat};
-use crate::method::plan::{Batch, Kernel, Plan, Refusal};
+use crate::method::plan::{Batch, Kernel};
 
 /// Samples in a batch, for the forms that draw them one by one.
 const BATCH: usize = 32;
@@ -54,11 +54,6 @@ impl Kernel for OneByOne {
 
     fn batch(&self) -> Batch<'_> {
         Batch::I32(&self.out.0)
-    }
-
-    fn set_factor(&mut self, factor: u32) -> Result<Arc<dyn Plan>, Refusal> {
-        self.plan = Arc::new(self.plan.with_factor(factor)?);
-        Ok(self.plan.clone())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use isogauss_core::ziggurat::{Knot, MAY_RISE, MAY_SAG};
 
-use super::Refusal;
 use super::partition::{Partition, with_limbs};
+use crate::method::plan::Refusal;
 
 /// Cuts the curve into `factor` + 1 chords within each rectangle, or into single columns. If that
 /// would pass the budget, it refuses before it computes any.

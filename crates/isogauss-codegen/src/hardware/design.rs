@@ -1,0 +1,119 @@
+//! A chain of draws as a pipeline, with its test bench.
+
+use isogauss::{DiscreteGaussian, Error};
+use num_bigint::BigUint;
+use serde_json::{Value, json};
+
+use super::tree;
+use crate::answers::samples;
+use crate::listing::DRAW_NAMES;
+use crate::render::{literal, merge, signed_bits, signed_literal};
+use crate::test_bytes::TestBytes;
+
+/// The test bench's words on edges. As many again are uniform.
+pub(super) const EDGES: usize = 128;
+
+/// One kind of draw, as a pipeline from random bits to a rank and a sign.
+pub(super) struct Draw {
+    pub input_bits: usize,
+    pub rank_bits: u32,
+    /// What its template reads.
+    pub fields: Value,
+    /// [`EDGES`] inputs for the test bench.
+    pub edges: Vec<BigUint>,
+}
+
+/// A chain of draws.
+pub(super) struct Design {
+    /// The name of a draw's templates.
+    pub template: &'static str,
+    /// The base draw, and then the last if that differs.
+    pub draws: Vec<Draw>,
+    pub multipliers: Vec<u8>,
+    /// The clocks from a draw's input to its rank.
+    pub stages: usize,
+    /// The bytes from which the library draws a batch with these inputs, of this many bits each.
+    pub library_bytes: fn(&[&BigUint], usize) -> Vec<u8>,
+}
+
+impl Design {
+    /// The draws in their order.
+    fn chain(&self) -> Vec<&Draw> {
+        let base = std::iter::repeat_n(&self.draws[0], self.multipliers.len());
+        base.chain(self.draws.last()).collect()
+    }
+
+    /// The fields of the module and its test bench.
+    pub fn fields(&self, gaussian: &DiscreteGaussian) -> Result<Value, Error> {
+        let count = self.multipliers.len() + 1;
+        let ranks = self.draws.iter().map(|draw| draw.rank_bits + 1);
+        let bits = ranks.fold(signed_bits(gaussian), u32::max);
+        let (mut first, mut random_bits, mut draws) = (0, 0, Vec::new());
+        for (draw, name) in self.draws.iter().zip(DRAW_NAMES) {
+            let instances = if first == 0 {
+                count + 1 - self.draws.len()
+            } else {
+                1
+            };
+            let place = json!({
+                "name": name, "instances": instances, "first": first, "first_bit": random_bits,
+                "input_bits": draw.input_bits, "rank_bits": draw.rank_bits,
+            });
+            draws.push(merge(place, draw.fields.clone()));
+            first += instances;
+            random_bits += instances * draw.input_bits;
+        }
+        let tree = tree::Tree::new(&self.multipliers, gaussian.law().origin(), bits);
+        Ok(json!({
+            "kernel": self.template,
+            "bits": bits,
+            "random_bits": random_bits,
+            "draws": draws,
+            "draw_count": count,
+            "draw_stages": self.stages,
+            "latency": self.stages + 1 + tree.stages,
+            "sums": tree.sums,
+            "result": tree.result,
+            "vectors": self.vectors(gaussian, random_bits, bits)?,
+        }))
+    }
+
+    /// The test bench's words, each with the library's sample.
+    fn vectors(
+        &self,
+        gaussian: &DiscreteGaussian,
+        random_bits: usize,
+        bits: u32,
+    ) -> Result<Value, Error> {
+        let (chain, mut uniform) = (self.chain(), TestBytes::new(1));
+        let mut input = |i: usize, place: usize, draw: &Draw| {
+            if i.is_multiple_of(2) {
+                return draw.edges[(i / 2 + 37 * place) % EDGES].clone();
+            }
+            let bytes: Vec<_> = uniform.by_ref().take(draw.input_bits.div_ceil(8)).collect();
+            BigUint::from_bytes_le(&bytes) >> (8 * bytes.len() - draw.input_bits)
+        };
+        let inputs: Vec<Vec<_>> = (0..2 * EDGES)
+            .map(|i| {
+                (0..)
+                    .zip(&chain)
+                    .map(|(place, draw)| input(i, place, draw))
+                    .collect()
+            })
+            .collect();
+        let batch = |(place, draw): (usize, &&Draw)| {
+            let column: Vec<_> = inputs.iter().map(|inputs| &inputs[place]).collect();
+            (self.library_bytes)(&column, draw.input_bits)
+        };
+        let bytes: Vec<_> = chain.iter().enumerate().flat_map(batch).collect();
+        let answers = samples(gaussian, &bytes, 1, inputs.len())?;
+        let vector = |(inputs, answer): (&Vec<BigUint>, i128)| {
+            let from_last = inputs.iter().zip(&chain).rev();
+            let word = from_last.fold(BigUint::ZERO, |word, (input, draw)| {
+                word << draw.input_bits | input
+            });
+            json!({"word": literal(&word, random_bits), "answer": signed_literal(answer, bits)})
+        };
+        Ok(inputs.iter().zip(answers).map(vector).collect())
+    }
+}

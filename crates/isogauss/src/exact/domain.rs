@@ -1,0 +1,65 @@
+//! The integers that a law may take.
+
+use num_integer::Integer;
+
+/// The integers x with `min` ≤ x ≤ `max` and x ≡ `residue` (mod `step`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Domain {
+    /// The lower end, if there is one.
+    pub min: Option<i128>,
+    /// The upper end, if there is one.
+    pub max: Option<i128>,
+    /// It is at least 1.
+    pub step: i128,
+    /// It is from 0 to `step` − 1.
+    pub residue: i128,
+}
+
+impl Domain {
+    /// Every integer.
+    pub const ALL: Self = Self {
+        min: None,
+        max: None,
+        step: 1,
+        residue: 0,
+    };
+    /// The domain of a half-Gaussian, in which zero has its full weight.
+    pub const NON_NEGATIVE: Self = Self {
+        min: Some(0),
+        ..Self::ALL
+    };
+
+    /// Whether it leaves nothing out.
+    pub fn is_all(&self) -> bool {
+        *self == Self::ALL
+    }
+
+    /// Whether it holds the offset 0, which is where a table puts the mass that rounding leaves.
+    pub fn has_origin(&self) -> bool {
+        self.contains(0)
+    }
+
+    /// Whether it holds `x`.
+    pub fn contains(&self, x: i128) -> bool {
+        self.clip((x, x)) == (x, x) && x.mod_floor(&self.step) == self.residue
+    }
+
+    /// The part of a range that lies between the ends. It is reversed if there is none.
+    pub fn clip(&self, (low, high): (i128, i128)) -> (i128, i128) {
+        (
+            low.max(self.min.unwrap_or(low)),
+            high.min(self.max.unwrap_or(high)),
+        )
+    }
+
+    /// The same set, as offsets from `origin`.
+    pub fn offsets(&self, origin: i128) -> Self {
+        assert!((0..self.step).contains(&self.residue));
+        Self {
+            min: self.min.map(|min| min.saturating_sub(origin)),
+            max: self.max.map(|max| max.saturating_sub(origin)),
+            residue: (self.residue - origin.mod_floor(&self.step)).mod_floor(&self.step),
+            step: self.step,
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! All that the other isogauss crates may use beyond the documented API. Any release may change it.
+//!
+//! Besides the names below, these methods are hidden from the docs:
+//!
+//! | Type | Methods |
+//! |---|---|
+//! | `Law` | `arguments`, `origin`, `bell` |
+//! | `Certificate` | `tables`, `batch`, `json` |
+//! | `DiscreteGaussian` | `draw_one` |
+//! | `Error` | `new`, `invalid`, `unsupported`, `argument`, `io`, `hint` |
+
+// Building, and reporting on it.
+pub use crate::builder::{build_for, detect, lacking, with_domain};
+pub use crate::error::Hint;
+pub use crate::floats::strictly;
+pub use crate::method::plan::{Batch, Kernel, MethodOption, Plan, Target, flags};
+pub use crate::method::registry::{LeakLaws, entry, methods_for};
+pub use crate::method::{shuffled::ROUNDS, ziggurat::FACTOR, ziggurat::RECTANGLES};
+pub use crate::sample::{widen, wrapped};
+pub use crate::text::{line, power};
+
+// Exact mathematics.
+pub use crate::exact::{Bell, Domain, Exact, Real, Weights};
+pub use crate::per_call::half_gaussian;
+
+// Tables.
+pub use crate::method::alias::{AliasChain, AliasTable};
+pub use crate::method::arithmetic::{Arithmetic, splits};
+pub use crate::method::cdt::{Cdt, CdtTable};
+pub use crate::method::convolution::Convolution;
+pub use crate::method::knuth_yao::{KnuthYao, KnuthYaoTable};
+pub use crate::method::narrow::{NarrowTable, Scratch};
+pub use crate::method::shuffled::Shuffled;
+pub use crate::method::tables::Tables;
+pub use crate::method::tier::Tier;
+pub use crate::method::ziggurat::{Curve, Form, Partition, Rectangle, Ziggurat};

@@ -1,0 +1,49 @@
+//! Every kind of plan, for code that reads the tables themselves.
+
+use std::sync::Arc;
+
+use super::plan::Plan;
+use super::{alias, arithmetic, cdt, knuth_yao, shuffled, ziggurat};
+
+macro_rules! tables {
+    ($($(#[$doc:meta])* $variant:ident($plan:ty),)*) => {
+        /// A plan, by the kind of its tables. It is exhaustive on purpose: with a new kind, the
+        /// generator and the firmware do not compile until they say what becomes of it.
+        #[derive(Clone, Debug)]
+        pub enum Tables {
+            $($(#[$doc])* $variant(Arc<$plan>),)*
+        }
+
+        impl Tables {
+            /// What all kinds have in common.
+            pub fn plan(&self) -> Arc<dyn Plan> {
+                match self {
+                    $(Self::$variant(plan) => plan.clone(),)*
+                }
+            }
+        }
+
+        $(impl From<$plan> for Tables {
+            fn from(plan: $plan) -> Self {
+                Self::$variant(Arc::new(plan))
+            }
+        })*
+    };
+}
+
+tables! {
+    /// Of `alias` and `convolution`.
+    AliasChain(alias::AliasChain),
+    /// Of `cdt` and `cdt-vartime`.
+    Cdt(cdt::Cdt),
+    /// Of `cdt` in Verilog, for a wide law.
+    CdtChain(cdt::CdtChain),
+    /// Of `knuth-yao`.
+    KnuthYao(knuth_yao::KnuthYao),
+    /// Of the four Ziggurats.
+    Ziggurat(ziggurat::Ziggurat),
+    /// Of `shuffled`.
+    Shuffled(shuffled::Shuffled),
+    /// Of `arithmetic-vartime`.
+    Arithmetic(arithmetic::Arithmetic),
+}
