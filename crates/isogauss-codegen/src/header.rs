@@ -51,10 +51,8 @@ fn command(gaussian: &DiscreteGaussian, language: Language, name: &str) -> Strin
         let quote = if text.chars().all(bare) { "" } else { "'" };
         command += &format!(" --{flag} {quote}{text}{quote}");
     }
-    let (precision, tables) = (
-        gaussian.certificate().precision(),
-        gaussian.certificate().tables(),
-    );
-    let method = flags(gaussian.method().name(), &tables.plan().options());
+    let certificate = gaussian.certificate();
+    let (precision, plan) = (certificate.precision(), certificate.tables().plan());
+    let method = flags(gaussian.method().name(), &plan.options());
     format!("{command} --precision {precision} {method} --lang {language} --name {name} -o .")
 }

@@ -87,11 +87,8 @@ impl Certificate {
             total = total + dependence * (Real::from((draws - 1).div_ceil(batch)) + Real::from(1));
         }
         // The bound was checked against the precision exactly, so rounding need not pass it.
-        total.log2_ceil().min(if draws == 1 {
-            -f64::from(self.precision)
-        } else {
-            0.0
-        })
+        let cap = if draws == 1 { self.precision } else { 0 };
+        total.log2_ceil().min(0.0 - f64::from(cap))
     }
 
     /// The ideal law's mass outside the support. The distance includes it.
@@ -121,9 +118,8 @@ impl Certificate {
             return Err(Error::invalid(message));
         }
         let law = self.exact_law()?;
-        Ok(law
-            .renyi_excess(self.law.bell().ascending(law.first), order)
-            .log2_ceil())
+        let ideal = self.law.bell().ascending(law.first);
+        Ok(law.renyi_excess(ideal, order).log2_ceil())
     }
 
     /// The exact law that one sample has.
@@ -142,12 +138,9 @@ impl Certificate {
                  check the JSON certificate instead",
             ));
         }
-        self.plan().exact_law().ok_or_else(|| {
-            Error::unsupported(format!(
-                "the method {} has no exact law of one sample",
-                self.method()
-            ))
-        })
+        let method = self.method();
+        let refusal = || format!("the method {method} has no exact law of one sample");
+        (self.plan().exact_law()).ok_or_else(|| Error::unsupported(refusal()))
     }
 
     /// The size of the tables, which depend on the law.

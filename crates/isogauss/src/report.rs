@@ -62,51 +62,35 @@ impl fmt::Display for Certificate {
         };
         let (low, high) = self.support().into_inner();
         let distance = power(self.log2_statistical_distance());
+        let tail = power(self.log2_tail_mass());
+        let distance = format!("at most {distance} from the uncut law, for one sample");
         let mut lines = vec![
-            line("Law", self.law()),
-            line("Method", self.method()),
-            line("Timing", format_args!("{}: {timing}", self.timing())),
-            line("Support", format_args!("{low} to {high}")),
-            line(
-                "Distance",
-                format_args!("at most {distance} from the uncut law, for one sample"),
-            ),
-            line("", format_args!("({basis})")),
-            line(
-                "Tail mass",
-                format_args!("at most {}, counted above", power(self.log2_tail_mass())),
-            ),
+            ("Law", self.law().to_string()),
+            ("Method", self.method().to_string()),
+            ("Timing", format!("{}: {timing}", self.timing())),
+            ("Support", format!("{low} to {high}")),
+            ("Distance", distance),
+            ("", format!("({basis})")),
+            ("Tail mass", format!("at most {tail}, counted above")),
         ];
         if let (Some(dependence), Some((samples, _))) = (&evidence.dependence, self.batch()) {
             let bound = power(dependence.log2_ceil());
             let text = format!("a batch of {samples} is within {bound} of independent samples");
-            lines.push(line("Independence", text));
+            lines.push(("Independence", text));
         }
-        if let Some(error) = self.log2_max_relative_error() {
-            lines.push(line(
-                "Relative error",
-                format_args!("at most {} on the support", power(error)),
-            ));
+        if let Some(error) = self.log2_max_relative_error().map(power) {
+            lines.push(("Relative error", format!("at most {error} on the support")));
         }
-        let details = self
-            .plan()
-            .details()
-            .into_iter()
-            .filter_map(|detail| detail.line);
-        lines.extend(details.map(|(label, text)| line(label, text)));
+        let details = self.plan().details().into_iter();
+        lines.extend(details.filter_map(|detail| detail.line));
         let mut tables = format!("{} bytes", self.table_bytes());
-        if evidence.shared_bytes > 0 {
-            tables += &format!(
-                ", and {} of constants that all laws share",
-                evidence.shared_bytes
-            );
+        if let shared @ 1.. = evidence.shared_bytes {
+            tables += &format!(", and {shared} of constants that all laws share");
         }
-        lines.push(line("Tables", tables));
         let bytes = self.random_bytes_per_sample();
-        lines.push(line(
-            "Random bytes",
-            format_args!("{bytes:.2} a sample, assumed uniform"),
-        ));
-        f.write_str(&lines.join("\n"))
+        let bytes = format!("{bytes:.2} a sample, assumed uniform");
+        lines.extend([("Tables", tables), ("Random bytes", bytes)]);
+        let lines = lines.iter().map(|(label, text)| line(label, text));
+        f.write_str(&Vec::from_iter(lines).join("\n"))
     }
 }

@@ -1,7 +1,7 @@
 //! The device's programs: the law of each, its tables as source, and the samples that it must give.
 
 use isogauss::internal::{AliasTable, Arithmetic, Cdt, Convolution, Form, KnuthYaoTable};
-use isogauss::internal::{NarrowTable, Shuffled, Tables, Ziggurat};
+use isogauss::internal::{NarrowTable, Shuffled, Tables, Tier, Ziggurat};
 use isogauss::{DiscreteGaussian, Method};
 
 use crate::Result;
@@ -31,6 +31,7 @@ pub struct Program {
 
 pub fn all() -> Result<Vec<Program>> {
     let example = |method: Method, sigma| (method.name(), method, sigma, Role::Example);
+    let two_path = Method::ZigguratTwoPath;
     let list = [
         example(Method::Alias, "3.2"),
         example(Method::Cdt, "3.2"),
@@ -41,13 +42,8 @@ pub fn all() -> Result<Vec<Program>> {
         example(Method::Shuffled, "19600"),
         example(Method::Ziggurat, "19600"),
         example(Method::ZigguratSimple, "19600"),
-        example(Method::ZigguratTwoPath, "19600"),
-        (
-            "masked-scan",
-            Method::ZigguratTwoPath,
-            "19600",
-            Role::Example,
-        ),
+        example(two_path, "19600"),
+        ("masked-scan", two_path, "19600", Role::Example),
         example(Method::ZigguratVartime, "19600"),
         ("residues-64", Method::Convolution, "2^30", Role::Residues),
         ("residues-128", Method::Convolution, "2^62", Role::Residues),
@@ -127,16 +123,10 @@ fn ziggurat(plan: &Ziggurat) -> String {
 }
 
 fn alias(table: &AliasTable) -> String {
-    let [coarse, fine] = [&table.coarse, &table.fine].map(|tier| {
-        format!(
-            "Planes::new(&{:?}, {}, {})",
-            tier.bytes, tier.columns, tier.short
-        )
-    });
-    format!(
-        "Table::new({coarse}, {fine}, Fold::{:?})",
-        table.weights.fold()
-    )
+    let planes = |t: &Tier| format!("Planes::new(&{:?}, {}, {})", t.bytes, t.columns, t.short);
+    let (coarse, fine) = (planes(&table.coarse), planes(&table.fine));
+    let fold = table.weights.fold();
+    format!("Table::new({coarse}, {fine}, Fold::{fold:?})")
 }
 
 fn circuit(table: &KnuthYaoTable) -> String {

@@ -50,11 +50,8 @@ impl Design {
         let bits = ranks.fold(signed_bits(gaussian), u32::max);
         let (mut first, mut random_bits, mut draws) = (0, 0, Vec::new());
         for (draw, name) in self.draws.iter().zip(DRAW_NAMES) {
-            let instances = if first == 0 {
-                count + 1 - self.draws.len()
-            } else {
-                1
-            };
+            let is_base = first == 0;
+            let instances = 1 + usize::from(is_base) * (count - self.draws.len());
             let place = json!({
                 "name": name, "instances": instances, "first": first, "first_bit": random_bits,
                 "input_bits": draw.input_bits, "rank_bits": draw.rank_bits,
@@ -93,14 +90,8 @@ impl Design {
             let bytes: Vec<_> = uniform.by_ref().take(draw.input_bits.div_ceil(8)).collect();
             BigUint::from_bytes_le(&bytes) >> (8 * bytes.len() - draw.input_bits)
         };
-        let inputs: Vec<Vec<_>> = (0..2 * EDGES)
-            .map(|i| {
-                (0..)
-                    .zip(&chain)
-                    .map(|(place, draw)| input(i, place, draw))
-                    .collect()
-            })
-            .collect();
+        let row = |i| Vec::from_iter((0..).zip(&chain).map(|(at, draw)| input(i, at, draw)));
+        let inputs = Vec::from_iter((0..2 * EDGES).map(row));
         let batch = |(place, draw): (usize, &&Draw)| {
             let column: Vec<_> = inputs.iter().map(|inputs| &inputs[place]).collect();
             (self.library_bytes)(&column, draw.input_bits)

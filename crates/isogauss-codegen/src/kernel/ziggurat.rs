@@ -29,19 +29,13 @@ pub(super) fn listing(plan: &Ziggurat) -> Listing {
             listing.batch = TRIALS;
             let planes = ["states", "widths", "heights", "floors"];
             listing.buffers = planes.map(|name| (name, 32, TRIALS)).to_vec();
-            listing
-                .buffers
-                .push(("random", 8, 8 * TRIALS + trial_bytes - 8));
+            let random = ("random", 8, 8 * TRIALS + trial_bytes - 8);
+            listing.buffers.push(random);
             // These trials are all undecided, so the slots run out. Words of zero are invalid.
-            listing.edges = trials
-                .iter()
-                .flat_map(|trial| &trial[..8])
-                .copied()
-                .collect();
+            let (firsts, rests): (Vec<_>, Vec<_>) = trials.iter().map(|t| t.split_at(8)).unzip();
+            listing.edges = firsts.concat();
             listing.edges.resize(8 * TRIALS, 0);
-            listing
-                .edges
-                .extend(trials.iter().flat_map(|trial| &trial[8..]));
+            listing.edges.extend(rests.concat());
             let [down, up, scaled_peak, margin] = filter.scaling();
             json!({
                 "form": "batched", "slots": slots, "reach": reach,

@@ -73,10 +73,8 @@ impl Bell {
     /// has too many values to add up, or less than 2^−64 of the mass.
     pub fn on(&self, domain: Domain) -> Option<Self> {
         assert!(self.domain.is_all());
-        let mut bell = Self {
-            domain,
-            ..self.clone()
-        };
+        let mut bell = self.clone();
+        bell.domain = domain;
         if domain.is_all() {
             return Some(bell);
         }
@@ -103,15 +101,6 @@ impl Bell {
     /// The offsets that it may take.
     pub fn domain(&self) -> &Domain {
         &self.domain
-    }
-
-    /// `probability` if the domain holds `offset`, and otherwise zero.
-    fn within(domain: &Domain, offset: i128, probability: Real) -> Real {
-        if domain.contains(offset) {
-            probability
-        } else {
-            Real::from(0)
-        }
     }
 
     /// The ranks that one deviation of `sigma` takes at this centre: σ if the ranks are mirrored,
@@ -156,10 +145,8 @@ impl Bell {
     /// point outwards.
     fn point(&self, distance: &Real) -> (Real, Real) {
         let probability = (distance.abs().pow(2) * &self.rate).exp() * &self.scale;
-        (
-            probability,
-            (((distance.clone() << 1) + Real::from(1)) * &self.rate).exp(),
-        )
+        let ratio = (((distance.clone() << 1) + Real::from(1)) * &self.rate).exp();
+        (probability, ratio)
     }
 
     /// The probabilities of the points at `distance`, `distance` + 1, … from the centre, by
@@ -176,23 +163,25 @@ impl Bell {
 
     /// The probabilities of the offsets `first`, `first` + 1, ….
     pub fn ascending(&self, first: i128) -> impl Iterator<Item = Real> + use<> {
-        let (domain, all) = (
-            self.domain,
-            self.outwards(&(Real::from(first) - &self.shift)),
-        );
-        (first..)
-            .zip(all)
-            .map(move |(x, p)| Self::within(&domain, x, p))
+        let all = self.outwards(&(Real::from(first) - &self.shift));
+        self.within((first..).zip(all))
+    }
+
+    /// The probabilities of these offsets, with zero for any that the domain lacks.
+    fn within<I: Iterator<Item = (i128, Real)>>(
+        &self,
+        all: I,
+    ) -> impl Iterator<Item = Real> + use<I> {
+        let (domain, zero) = (self.domain, || Real::from(0));
+        all.map(move |(x, p)| if domain.contains(x) { p } else { zero() })
     }
 
     /// The probabilities of the ranks 0, 1, 2, ….
     pub fn ranked(&self) -> impl Iterator<Item = Real> + use<> {
         // The cap keeps a certain outcome's rounding error from hiding a tail that is far smaller.
-        let (domain, fold) = (self.domain, self.fold);
-        let cap = move |(rank, p): (u32, Real)| {
-            Self::within(&domain, fold.offset(rank, 0).into(), p.min(&Real::from(1)))
-        };
-        (0..).zip(self.ranked_uncapped()).map(cap)
+        let (fold, one) = (self.fold, Real::from(1));
+        let offsets = (0..).map(move |rank| fold.offset(rank, 0).into());
+        self.within(offsets.zip(self.ranked_uncapped().map(move |p| p.min(&one))))
     }
 
     fn ranked_uncapped(&self) -> impl Iterator<Item = Real> + use<> {
@@ -222,13 +211,15 @@ impl Bell {
             let (probability, ratio) = self.point(&distance);
             probability / (Real::from(1) - ratio)
         };
-        let one = Real::from(1);
-        let above = side(Real::from(high) + &one - &self.shift);
+        // Each side starts at the next offset that has the domain's residue.
+        let (one, Domain { step, residue, .. }) = (Real::from(1), self.domain);
+        let gap = |difference: i128| Real::from((difference - 1).rem_euclid(step) + 1);
+        let above = side(Real::from(high) + gap(residue - high.rem_euclid(step)) - &self.shift);
         let mirrored = self.is_symmetric() && low + high == -i128::from(self.fold == Fold::Half);
         let below = if mirrored {
             above.clone()
         } else {
-            side(&self.shift - Real::from(low) + &one)
+            side(&self.shift - Real::from(low) + gap(low.rem_euclid(step) - residue))
         };
         let past_max = self.domain.max.is_none_or(|max| high < max);
         let past_min = self.domain.min.is_none_or(|min| min < low);

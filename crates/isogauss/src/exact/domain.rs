@@ -1,7 +1,5 @@
 //! The integers that a law may take.
 
-use num_integer::Integer;
-
 /// The integers x with `min` ≤ x ≤ `max` and x ≡ `residue` (mod `step`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Domain {
@@ -41,15 +39,13 @@ impl Domain {
 
     /// Whether it holds `x`.
     pub fn contains(&self, x: i128) -> bool {
-        self.clip((x, x)) == (x, x) && x.mod_floor(&self.step) == self.residue
+        self.clip((x, x)) == (x, x) && x.rem_euclid(self.step) == self.residue
     }
 
     /// The part of a range that lies between the ends. It is reversed if there is none.
     pub fn clip(&self, (low, high): (i128, i128)) -> (i128, i128) {
-        (
-            low.max(self.min.unwrap_or(low)),
-            high.min(self.max.unwrap_or(high)),
-        )
+        let (min, max) = (self.min.unwrap_or(low), self.max.unwrap_or(high));
+        (low.max(min), high.min(max))
     }
 
     /// The same set, as offsets from `origin`.
@@ -58,7 +54,7 @@ impl Domain {
         Self {
             min: self.min.map(|min| min.saturating_sub(origin)),
             max: self.max.map(|max| max.saturating_sub(origin)),
-            residue: (self.residue - origin.mod_floor(&self.step)).mod_floor(&self.step),
+            residue: (self.residue - origin.rem_euclid(self.step)).rem_euclid(self.step),
             step: self.step,
         }
     }

@@ -231,11 +231,7 @@ impl Real {
 impl Neg for &Real {
     type Output = Real;
     fn neg(self) -> Real {
-        Real {
-            lo: -&self.hi,
-            hi: -&self.lo,
-            exponent: self.exponent,
-        }
+        -self.clone()
     }
 }
 

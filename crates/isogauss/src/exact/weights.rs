@@ -48,6 +48,15 @@ impl Weights {
         Self::new(weights, fold)
     }
 
+    /// Weights within 2^−`precision` of `bell`, if `max_ranks` suffice. The tail and the rounding each
+    /// take half of that distance. Their bits are a multiple of `limb`. Seeded streams depend on this.
+    pub fn for_bell(bell: &Bell, precision: u32, max_ranks: u32, limb: u32) -> Option<Self> {
+        let ranks = bell.ranks_for(precision + 1, max_ranks)?;
+        let bits = (precision + 1 + ranks.next_power_of_two().ilog2()).next_multiple_of(limb);
+        let ideal = bell.ranked().take(ranks as usize);
+        Some(Self::round(ideal, bits, bell.fold()))
+    }
+
     /// The weight of each rank.
     pub fn ranks(&self) -> &[BigUint] {
         &self.weights

@@ -37,28 +37,14 @@ impl CdtTable {
         let mut sum = BigUint::ZERO;
         for weight in &weights.ranks()[..weights.ranks().len() - 1] {
             sum += weight << (limbs * LIMB_BITS - bits);
-            let word = |limb: u32| {
-                (&sum >> (limb * LIMB_BITS))
-                    .iter_u32_digits()
-                    .next()
-                    .unwrap_or(0)
-            };
-            entries.extend((0..limbs).map(|limb| word(limb) & u32::MAX >> 1));
+            let word = |limb: u32| (&sum >> (limb * LIMB_BITS)).iter_u32_digits().next();
+            entries.extend((0..limbs).map(|limb| word(limb).unwrap_or(0) & u32::MAX >> 1));
         }
         Self {
             entries,
             limbs: limbs as usize,
             weights,
         }
-    }
-
-    /// A table within 2^−`precision` of `bell`, if `max_ranks` suffice. The tail and the rounding
-    /// each take half of that distance.
-    pub fn for_bell(bell: &Bell, precision: u32, max_ranks: u32) -> Option<Self> {
-        let ranks = bell.ranks_for(precision + 1, max_ranks)?;
-        let bits = (precision + 1 + ranks.next_power_of_two().ilog2()).next_multiple_of(LIMB_BITS);
-        let ideal = bell.ranked().take(ranks as usize);
-        Some(Self::new(Weights::round(ideal, bits, bell.fold())))
     }
 }
 
@@ -68,7 +54,8 @@ impl NarrowTable for CdtTable {
     type View<'a> = Table<'a>;
 
     fn build(bell: &Bell, bits: u32) -> Result<Self, Refusal> {
-        Ok(Self::for_bell(bell, bits, narrow::MAX_RANKS).ok_or("finds no table for a draw")?)
+        let weights = Weights::for_bell(bell, bits, narrow::MAX_RANKS, LIMB_BITS);
+        Ok(Self::new(weights.ok_or("finds no table for a draw")?))
     }
 
     fn view(&self) -> Table<'_> {
@@ -107,10 +94,8 @@ pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     if ranks > f64::from(MAX_RANKS) {
         return Err(TOO_WIDE.to_owned());
     }
-    let (rows, limbs) = (
-        (ranks as u64).saturating_sub(2),
-        u64::from(request.precision / LIMB_BITS + 1),
-    );
+    let rows = (ranks as u64).saturating_sub(2);
+    let limbs = u64::from(request.precision / LIMB_BITS + 1);
     Ok(Estimate {
         cost: 200 + limbs * (100 + 14 * rows),
         least_bytes: (4 * limbs * rows) as usize,
@@ -127,7 +112,8 @@ pub(super) fn build_search(request: &Request) -> Result<Cdt, Refusal> {
 
 fn build(request: &Request, vartime: bool) -> Result<Cdt, Refusal> {
     let (bell, precision) = (request.bell, request.precision);
-    let table = CdtTable::for_bell(bell, precision, MAX_RANKS).ok_or(TOO_WIDE)?;
+    let weights = Weights::for_bell(bell, precision, MAX_RANKS, LIMB_BITS);
+    let table = CdtTable::new(weights.ok_or(TOO_WIDE)?);
     let (distance, relative_error) = table.weights.errors(bell);
     let evidence = Evidence {
         support: table.weights.support(),

@@ -168,10 +168,7 @@ impl Shape {
             let own = draw.variance();
             let sum = own + Real::from(k).pow(2) * &inner;
             let delta = Bell::ripple(&(own * inner / &sum));
-            assert!(
-                delta.surely_at_most(&Real::pow2(-1)),
-                "the step is too rough"
-            );
+            assert!(delta.surely_at_most(&Real::pow2(-1)));
             total = total + &delta / (Real::from(1) - &delta);
             inner = sum;
         }

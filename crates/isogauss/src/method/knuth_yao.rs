@@ -87,14 +87,6 @@ impl KnuthYaoTable {
             circuit,
         })
     }
-
-    /// The weights for `bell`. The tail and the rounding each take half of the distance 2^−`bits`.
-    fn weights_for(bell: &Bell, bits: u32) -> Option<Weights> {
-        let ranks = bell.ranks_for(bits + 1, MAX_RANKS)?;
-        let columns = bits + 1 + ranks.next_power_of_two().ilog2();
-        let ideal = bell.ranked().take(ranks as usize);
-        Some(Weights::round(ideal, columns, bell.fold()))
-    }
 }
 
 fn no_circuit(error: isogauss_circuit::Error) -> Refusal {
@@ -107,7 +99,7 @@ impl NarrowTable for KnuthYaoTable {
     type View<'a> = Table<'a>;
 
     fn build(bell: &Bell, bits: u32) -> Result<Self, Refusal> {
-        Self::new(Self::weights_for(bell, bits).ok_or(TOO_WIDE)?)
+        Self::new(Weights::for_bell(bell, bits, MAX_RANKS, 1).ok_or(TOO_WIDE)?)
     }
 
     fn view(&self) -> Table<'_> {
@@ -141,7 +133,8 @@ pub fn cost(spread: f64, bits: u32) -> Option<u64> {
 
 /// `auto` asks this of every law, so it searches for no chain.
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
-    let (spread, bits) = (request.bell.spread(request.bell.sigma()), request.precision);
+    let spread = request.bell.spread(request.bell.sigma());
+    let bits = request.precision;
     // A draw of σ = 10 adds about two bits of width.
     let draws = 1 + u64::from((spread as u128 / 10).checked_ilog2().unwrap_or(0)).div_ceil(2);
     // From σ = 1 each level has an input of its own, and every draw of a chain is wider.

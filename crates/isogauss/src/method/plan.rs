@@ -98,6 +98,13 @@ pub struct Evidence {
     pub consumption: Consumption,
 }
 
+impl Evidence {
+    /// The bits that any offset needs, with its sign.
+    pub fn signed_bits(&self) -> u32 {
+        129 - (!self.support.0).max(self.support.1).leading_zeros()
+    }
+}
+
 /// How a kernel spends random bytes.
 #[derive(Clone, Copy, Debug)]
 pub enum Consumption {

@@ -135,12 +135,6 @@ pub(super) fn build(request: &Request) -> Result<Shuffled, Refusal> {
     })
 }
 
-/// The bits that any offset of `plan` needs, with its sign.
-fn signed_bits(plan: &dyn Plan) -> u32 {
-    let (low, high) = plan.evidence().support;
-    129 - (!low).max(high).leading_zeros()
-}
-
 impl Plan for Shuffled {
     fn evidence(&self) -> &Evidence {
         &self.evidence
@@ -193,7 +187,7 @@ impl Plan for Shuffled {
                 wrap,
             })
         }
-        match signed_bits(&*self) {
+        match self.evidence.signed_bits() {
             ..=16 => boxed(self, cpu, |sums| Batch::I16(sums)),
             17..=64 => boxed(self, cpu, |sums| Batch::I64(sums)),
             _ => boxed(self, cpu, |sums| Batch::I128(sums)),
@@ -216,7 +210,10 @@ impl<W: Lane> Kernel for Shuffling<W> {
         for (&i, k) in steps(&self.plan.multipliers, &[0, self.draws.len() - 1]) {
             self.draws[i].refill(source)?;
             source.fill_bytes(&mut shuffle.keys.0)?;
-            let digits = signed_bits(&*self.plan.draws[i]).div_ceil(DIGIT_BITS);
+            let digits = self.plan.draws[i]
+                .evidence()
+                .signed_bits()
+                .div_ceil(DIGIT_BITS);
             match self.draws[i].batch() {
                 Batch::I16(draws) => shuffle.scale_add(cpu, draws, digits, k, sums),
                 Batch::I32(draws) => shuffle.scale_add(cpu, draws, digits, k, sums),

@@ -33,12 +33,8 @@ impl Tier {
             let gap = &height - &left[column];
             left[donor] -= gap;
             rows[column] = (std::mem::take(&mut left[column]), donor);
-            (if left[donor] < height {
-                &mut short
-            } else {
-                &mut tall
-            })
-            .push(donor);
+            let filled = left[donor] >= height;
+            (if filled { &mut tall } else { &mut short }).push(donor);
         }
 
         let depth = bits.div_ceil(8) as usize;

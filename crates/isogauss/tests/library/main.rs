@@ -4,11 +4,14 @@ mod arguments;
 mod arithmetic;
 #[cfg(feature = "rand_0_10")]
 mod distribution;
+mod domains;
+mod gate;
 mod laws;
 mod per_call;
 mod planner;
 mod shuffled;
 mod streams;
+mod traits;
 mod ziggurat;
 
 use isogauss::{Builder, DiscreteGaussian, Generator, Keystream, Method};

@@ -14,24 +14,20 @@ use crate::method::plan::{Batch, Kernel};
 /// A kernel with the narrowest lanes that hold the plan's offsets.
 pub(super) fn new<T: NarrowTable>(plan: Arc<Convolution<T>>, cpu: Cpu) -> Box<dyn Kernel> {
     fn boxed<T: NarrowTable, W: Lane>(short: Short<T>, wrap: fn(&[W]) -> Batch) -> Box<dyn Kernel> {
-        Box::new(Wide {
-            short,
-            out: Secret::default(),
-            wrap,
-        })
+        let out = Secret::default();
+        Box::new(Wide { short, out, wrap })
     }
-    let (low, high) = plan.evidence.support;
-    let reach = low.unsigned_abs().max(high as u128);
+    let bits = plan.evidence.signed_bits();
     let short = Short {
         random: Scratch::new(plan.with_chain(|chain| chain.scratch_bytes())),
         plan,
         cpu,
         sums: Secret::default(),
     };
-    match reach.checked_ilog2().unwrap_or(0) {
-        ..15 => Box::new(short),
-        15..31 => boxed(short, |out| Batch::I32(out)),
-        31..63 => boxed(short, |out| Batch::I64(out)),
+    match bits {
+        ..=16 => Box::new(short),
+        17..=32 => boxed(short, |out| Batch::I32(out)),
+        33..=64 => boxed(short, |out| Batch::I64(out)),
         _ => boxed(short, |out| Batch::I128(out)),
     }
 }

@@ -49,19 +49,15 @@ impl Ziggurat {
             }
             &Form::TwoPath { masked } => {
                 let (leak, slow) = (Leak::new(partition, self.sigma), slow_trials(partition));
-                let mut text = format!(
-                    "the path reveals {:.3} bit of a sample; {:.2}% of trials and {:.2}% of samples \
-                     are slow,\n{}",
-                    leak.path_bits,
-                    100.0 * slow,
-                    100.0 * leak.slow_samples,
-                    line(
-                        "",
-                        format_args!(
-                            "among them all that are {} or more from the centre (mass {:.1e})",
-                            leak.always_slow_from, leak.always_slow_mass
-                        )
-                    ),
+                let (bits, from, mass) =
+                    (leak.path_bits, leak.always_slow_from, leak.always_slow_mass);
+                let [trials, samples] = [slow, leak.slow_samples].map(|share| 100.0 * share);
+                let path = format!(
+                    "the path reveals {bits:.3} bit of a sample; {trials:.2}% of trials and \
+                     {samples:.2}% of samples are slow,"
+                );
+                let far = format!(
+                    "among them all that are {from} or more from the centre (mass {mass:.1e})"
                 );
                 let addresses = if masked {
                     "a masked scan hides the rectangle".to_owned()
@@ -69,7 +65,7 @@ impl Ziggurat {
                     let bits = leak.rectangle_bits;
                     format!("addresses show the rectangle, which reveals {bits:.3} bit")
                 };
-                text += &format!("\n{}", line("", addresses));
+                let text = [path, line("", far), line("", addresses)].join("\n");
                 let value = json!({
                     "slow_trials": slow,
                     "slow_samples": leak.slow_samples,
