@@ -4,11 +4,13 @@ import json
 from fractions import Fraction
 from typing import Any, SupportsIndex
 
-from . import _native
 from ._arguments import integer
+from ._native import Gaussian, PerCallGaussian
 
 
 class _Figures:
+    _json: str
+    _report: str
     timing: str
     """What time and addresses reveal: "constant", "isochronous", "two-path" or "variable"."""
     precision: int
@@ -20,9 +22,28 @@ class _Figures:
     random_bytes_per_sample: float
     """The mean use of the generator."""
 
-    def __init__(self, native: _native.Gaussian | _native.PerCallGaussian) -> None:
-        self._json, self._report = native.json(), native.report()
-        self.__dict__.update(self.to_dict())
+    def __init__(self, native: Gaussian | PerCallGaussian) -> None:
+        self.__dict__.update(_native=native, _json=native.json(), _report=native.report())
+
+    def __getattr__(self, name: str) -> Any:
+        # Each figure is read afresh, so that changing a nested one changes only the caller's copy.
+        if name.startswith("_") or name not in (figures := self.to_dict()):
+            raise AttributeError(f"the certificate has no figure {name!r}")
+        return tuple(map(int, figures[name])) if name == "support" else figures[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.to_dict()]
+
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise AttributeError("a certificate cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Figures) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
 
     def to_dict(self) -> dict[str, Any]:
         """Every figure, with the keys of the JSON certificate."""
@@ -49,10 +70,10 @@ class Certificate(_Figures):
     log2_max_relative_error: float | None
     """A bound on the relative error of one sample's probabilities, for a single table."""
 
-    def __init__(self, native: _native.Gaussian) -> None:
-        super().__init__(native)
-        self._native = native
-        self.support = native.support()
+    _native: Gaussian
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _certify, (self._native.options(),)
 
     def log2_statistical_distance_after(self, draws: SupportsIndex) -> float:
         """A bound on the distance of that many consecutive samples from independent ideal ones."""
@@ -83,3 +104,15 @@ class PerCallCertificate(_Figures):
     """A bound on how far, relatively, the arguments can move a trial's chance of acceptance."""
     trials_per_sample: float
     """The mean number of trials."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _certify_range, (self.sigma_min, self.sigma_max, self.precision)
+
+
+# Stored pickles name these two functions, so they keep their names and arguments.
+def _certify(options: list[tuple[str, str]]) -> Certificate:
+    return Certificate(Gaussian(options))
+
+
+def _certify_range(least: float, most: float, precision: int) -> PerCallCertificate:
+    return PerCallCertificate(PerCallGaussian(least, most, [("precision", str(precision))]))

@@ -28,8 +28,18 @@ impl Gaussian {
         self.0.backend().name()
     }
 
-    fn support(&self) -> (i128, i128) {
-        self.0.certificate().support().into_inner()
+    /// Options that give these very tables, with every choice of `auto` named.
+    fn options(&self) -> Options {
+        let (certificate, method) = (self.0.certificate(), self.0.method());
+        let pair = |(name, value): (&str, &str)| (name.replace('-', "_"), value.to_owned());
+        let mut options = self.0.law().arguments().map(pair).to_vec();
+        options.push(pair(("precision", &certificate.precision().to_string())));
+        options.push(pair(("method", method.name())));
+        for (option, value) in certificate.tables().plan().options() {
+            let switch = (option.range == (1, 1)).then(|| "true".to_owned());
+            options.push(pair((option.name, &switch.unwrap_or(value.to_string()))));
+        }
+        options
     }
 
     fn report(&self) -> String {
