@@ -12,6 +12,7 @@ mod knuth_yao;
 mod model;
 mod shuffled;
 mod sources;
+mod worked;
 mod ziggurat;
 
 use isogauss::{Backend, Builder, DiscreteGaussian, Method};
