@@ -4,6 +4,7 @@ use isogauss_core::Backend;
 use isogauss_core::arch::Cpu;
 
 use crate::exact::Domain;
+use crate::floats::strictly;
 use crate::law::{WidthKind, spell};
 use crate::method::plan::{MethodOption, Request, Target};
 use crate::method::{auto, shuffled, ziggurat};
@@ -164,7 +165,8 @@ pub fn build_for(builder: &Builder, target: Target) -> Result<DiscreteGaussian, 
         options: &builder.options,
         target,
     };
-    let choice = auto::choose(builder.method, &request)?;
+    // The cost models compare doubles, and a named stream must not depend on the rounding mode.
+    let choice = strictly(|| auto::choose(builder.method, &request))?;
     let certificate = Certificate::new(law, precision, choice)?;
     Ok(DiscreteGaussian::new(certificate, cpu))
 }

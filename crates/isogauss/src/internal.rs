@@ -7,6 +7,7 @@
 //! | `Law` | `arguments`, `origin`, `bell` |
 //! | `Certificate` | `tables`, `batch`, `json` |
 //! | `DiscreteGaussian` | `draw_one` |
+//! | `PerCallGaussian`, `PerCallSampler` | `parts`, `check_all` |
 //! | `Error` | `new`, `invalid`, `unsupported`, `argument`, `io`, `hint` |
 
 // Building, and reporting on it.
