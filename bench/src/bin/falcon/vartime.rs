@@ -1,6 +1,6 @@
 //! The two variable-time base samplers that Karmakar et al. compare, on Falcon's 72-bit table.
 
-use isogauss::internal::CdtTable;
+use isogauss::internal::{CdtTable, NarrowTable};
 use isogauss::{Backend, RandomSource};
 use isogauss_bench::Result;
 use isogauss_core::alias::BATCH;
@@ -17,11 +17,11 @@ pub fn binary_search() -> Result<BinarySearch> {
 
 impl Narrow for BinarySearch {
     fn batch_bytes(&self) -> usize {
-        self.0.table().sample_bytes() * BATCH
+        self.0.view().sample_bytes() * BATCH
     }
 
     fn scale_add(&self, _: Cpu, random: &mut [u8], k: i16, sums: &mut [i16; BATCH]) {
-        let (table, mut offsets) = (self.0.table(), [0; cdt::BATCH]);
+        let (table, mut offsets) = (self.0.view(), [0; cdt::BATCH]);
         for (i, sums) in sums.chunks_exact_mut(cdt::BATCH).enumerate() {
             table.search_vartime(
                 &random[i * cdt::BATCH * table.sample_bytes()..],
