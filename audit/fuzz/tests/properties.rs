@@ -78,6 +78,6 @@ properties! {
     codec: 10_000,
     samples: 10_000,
     npy: 20_000,
-    keys: 3_000,
+    keys: 5_000,
     signatures: 3_000,
 }

@@ -245,8 +245,13 @@ isogauss_status isogauss_signing_key_from_bytes(const char *scheme,
                                                 size_t length,
                                                 struct isogauss_signing_key **out);
 
-// Reads and checks a secret key in PEM, whose label gives the scheme. The text needs no final zero.
+// Reads and checks a secret key in PEM: isogauss's own, or PKCS #8. The text needs no final zero.
 isogauss_status isogauss_signing_key_from_pem(const char *pem,
+                                              size_t length,
+                                              struct isogauss_signing_key **out);
+
+// Reads and checks a Falcon secret key as PKCS #8 in DER, in either layout.
+isogauss_status isogauss_signing_key_from_der(const uint8_t *der,
                                               size_t length,
                                               struct isogauss_signing_key **out);
 
@@ -268,6 +273,21 @@ isogauss_status isogauss_signing_key_to_pem(const struct isogauss_signing_key *k
                                             size_t capacity,
                                             size_t *length);
 
+// Writes a Falcon secret key as PKCS #8 in DER. `layout` is "bouncy-castle" or "oqs-provider". Null
+// is the first, or the second for a padded scheme.
+isogauss_status isogauss_signing_key_to_pkcs8_der(const struct isogauss_signing_key *key,
+                                                  const char *layout,
+                                                  uint8_t *buffer,
+                                                  size_t capacity,
+                                                  size_t *length);
+
+// Writes a Falcon secret key as PKCS #8 in PEM. `layout` is as for DER.
+isogauss_status isogauss_signing_key_to_pkcs8_pem(const struct isogauss_signing_key *key,
+                                                  const char *layout,
+                                                  char *buffer,
+                                                  size_t capacity,
+                                                  size_t *length);
+
 // Frees a secret key. Null is ignored.
 void isogauss_signing_key_free(struct isogauss_signing_key *key);
 
@@ -277,8 +297,15 @@ isogauss_status isogauss_verifying_key_from_bytes(const char *scheme,
                                                   size_t length,
                                                   struct isogauss_verifying_key **out);
 
-// Reads and checks a public key in PEM, whose label gives the scheme. The text needs no final zero.
+// Reads and checks a public key in PEM: isogauss's own, SubjectPublicKeyInfo or a certificate.
+// The text needs no final zero.
 isogauss_status isogauss_verifying_key_from_pem(const char *pem,
+                                                size_t length,
+                                                struct isogauss_verifying_key **out);
+
+// Reads and checks a Falcon public key in DER: SubjectPublicKeyInfo, or an X.509 certificate,
+// which is not itself verified.
+isogauss_status isogauss_verifying_key_from_der(const uint8_t *der,
                                                 size_t length,
                                                 struct isogauss_verifying_key **out);
 
@@ -299,6 +326,18 @@ isogauss_status isogauss_verifying_key_to_pem(const struct isogauss_verifying_ke
                                               char *buffer,
                                               size_t capacity,
                                               size_t *length);
+
+// Writes a Falcon public key as SubjectPublicKeyInfo in DER.
+isogauss_status isogauss_verifying_key_to_spki_der(const struct isogauss_verifying_key *key,
+                                                   uint8_t *buffer,
+                                                   size_t capacity,
+                                                   size_t *length);
+
+// Writes a Falcon public key as SubjectPublicKeyInfo in PEM.
+isogauss_status isogauss_verifying_key_to_spki_pem(const struct isogauss_verifying_key *key,
+                                                   char *buffer,
+                                                   size_t capacity,
+                                                   size_t *length);
 
 // Frees a public key. Null is ignored.
 void isogauss_verifying_key_free(struct isogauss_verifying_key *key);

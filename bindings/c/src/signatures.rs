@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use isogauss::Backend;
 use isogauss_bindings::Source;
-use isogauss_sign::Blinding;
+use isogauss_sign::{Blinding, Pkcs8Layout};
 
 use crate::pointers::{Sink, create, destroy, exported, handle, input, store, text};
 use crate::random::{self, RandomFn};
@@ -24,6 +24,15 @@ unsafe fn source(random: RandomFn, context: *mut c_void) -> Result<Source> {
         None => random::system(),
     };
     Ok(origin.open(Backend::best())?)
+}
+
+/// The layout of this name, or `None` for null.
+unsafe fn named_layout(name: *const c_char) -> Result<Option<Pkcs8Layout>> {
+    if name.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: the caller's promise is passed on.
+    Ok(Some(unsafe { text("layout", name) }?.parse()?))
 }
 
 /// Makes a key of `scheme`, such as "falcon-512". If `random` is null, the system gives the bytes.
@@ -58,7 +67,7 @@ pub unsafe extern "C" fn isogauss_signing_key_from_bytes(
     }
 }
 
-/// Reads and checks a secret key in PEM, whose label gives the scheme. The text needs no final zero.
+/// Reads and checks a secret key in PEM: isogauss's own, or PKCS #8. The text needs no final zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_signing_key_from_pem(
     pem: *const c_char,
@@ -69,6 +78,21 @@ pub unsafe extern "C" fn isogauss_signing_key_from_pem(
         create(out, || {
             let pem = input("pem", pem.cast::<u8>(), length)?;
             Ok(SigningKey(isogauss_sign::SigningKey::from_pem(pem)?))
+        })
+    }
+}
+
+/// Reads and checks a Falcon secret key as PKCS #8 in DER, in either layout.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_signing_key_from_der(
+    der: *const u8,
+    length: usize,
+    out: *mut *mut SigningKey,
+) -> Status {
+    exported! {
+        create(out, || {
+            let der = input("der", der, length)?;
+            Ok(SigningKey(isogauss_sign::SigningKey::from_der(der)?))
         })
     }
 }
@@ -106,6 +130,37 @@ pub unsafe extern "C" fn isogauss_signing_key_to_pem(
     exported! { Sink(buffer.cast(), capacity, length).write_text(&handle("key", key)?.0.to_pem()) }
 }
 
+/// Writes a Falcon secret key as PKCS #8 in DER. `layout` is "bouncy-castle" or "oqs-provider". Null
+/// is the first, or the second for a padded scheme.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_signing_key_to_pkcs8_der(
+    key: *const SigningKey,
+    layout: *const c_char,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> Status {
+    exported! {
+        let der = handle("key", key)?.0.to_pkcs8_der(named_layout(layout)?)?;
+        Sink(buffer, capacity, length).write(&[&der])
+    }
+}
+
+/// Writes a Falcon secret key as PKCS #8 in PEM. `layout` is as for DER.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_signing_key_to_pkcs8_pem(
+    key: *const SigningKey,
+    layout: *const c_char,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> Status {
+    exported! {
+        let pem = handle("key", key)?.0.to_pkcs8_pem(named_layout(layout)?)?;
+        Sink(buffer.cast(), capacity, length).write_text(&pem)
+    }
+}
+
 /// Frees a secret key. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_signing_key_free(key: *mut SigningKey) {
@@ -129,7 +184,8 @@ pub unsafe extern "C" fn isogauss_verifying_key_from_bytes(
     }
 }
 
-/// Reads and checks a public key in PEM, whose label gives the scheme. The text needs no final zero.
+/// Reads and checks a public key in PEM: isogauss's own, SubjectPublicKeyInfo or a certificate.
+/// The text needs no final zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_verifying_key_from_pem(
     pem: *const c_char,
@@ -140,6 +196,22 @@ pub unsafe extern "C" fn isogauss_verifying_key_from_pem(
         create(out, || {
             let pem = input("pem", pem.cast::<u8>(), length)?;
             Ok(VerifyingKey(isogauss_sign::VerifyingKey::from_pem(pem)?))
+        })
+    }
+}
+
+/// Reads and checks a Falcon public key in DER: SubjectPublicKeyInfo, or an X.509 certificate,
+/// which is not itself verified.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_verifying_key_from_der(
+    der: *const u8,
+    length: usize,
+    out: *mut *mut VerifyingKey,
+) -> Status {
+    exported! {
+        create(out, || {
+            let der = input("der", der, length)?;
+            Ok(VerifyingKey(isogauss_sign::VerifyingKey::from_der(der)?))
         })
     }
 }
@@ -175,6 +247,32 @@ pub unsafe extern "C" fn isogauss_verifying_key_to_pem(
     length: *mut usize,
 ) -> Status {
     exported! { Sink(buffer.cast(), capacity, length).write_text(&handle("key", key)?.0.to_pem()) }
+}
+
+/// Writes a Falcon public key as SubjectPublicKeyInfo in DER.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_verifying_key_to_spki_der(
+    key: *const VerifyingKey,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> Status {
+    exported! {
+        Sink(buffer, capacity, length).write(&[&handle("key", key)?.0.to_spki_der()?])
+    }
+}
+
+/// Writes a Falcon public key as SubjectPublicKeyInfo in PEM.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_verifying_key_to_spki_pem(
+    key: *const VerifyingKey,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> Status {
+    exported! {
+        Sink(buffer.cast(), capacity, length).write_text(&handle("key", key)?.0.to_spki_pem()?)
+    }
 }
 
 /// Frees a public key. Null is ignored.

@@ -264,12 +264,47 @@ static void signatures(const char *scheme) {
     isogauss_verifying_key_free(public);
 }
 
+static void standard_keys(void) {
+    static uint8_t bytes[8192], signature[752];
+    const uint8_t *message = (const uint8_t *)"hello";
+    const char *layouts[] = {NULL, "bouncy-castle", "oqs-provider"};
+    isogauss_signing_key *made, *key;
+    isogauss_verifying_key *half, *public;
+    size_t length;
+    GIVES(OK, isogauss_signing_key_generate("falcon-512", NULL, NULL, &made));
+    GIVES(OK, isogauss_signing_key_verifying_key(made, &half));
+    GIVES(OK, isogauss_verifying_key_to_spki_pem(half, (char *)bytes, sizeof bytes, &length));
+    CHECK(!strncmp((char *)bytes, "-----BEGIN PUBLIC KEY-----\n", 27));
+    GIVES(OK, isogauss_verifying_key_from_pem((char *)bytes, length, &public));
+    GIVES(OK, isogauss_verifying_key_to_spki_der(public, bytes, sizeof bytes, &length));
+    isogauss_verifying_key_free(public);
+    GIVES(INVALID, isogauss_signing_key_from_der(bytes, length, &key));
+    GIVES(INVALID, isogauss_verifying_key_from_der(bytes, length - 1, &public));
+    GIVES(OK, isogauss_verifying_key_from_der(bytes, length, &public));
+    GIVES(INVALID, isogauss_signing_key_to_pkcs8_der(made, "java", bytes, sizeof bytes, &length));
+    for (int i = 0; i < 3; i++) {
+        GIVES(OK, isogauss_signing_key_to_pkcs8_pem(made, layouts[i], (char *)bytes, sizeof bytes, &length));
+        GIVES(OK, isogauss_signing_key_from_pem((char *)bytes, length, &key));
+        GIVES(OK, isogauss_signing_key_to_pkcs8_der(key, layouts[i], bytes, sizeof bytes, &length));
+        CHECK(length == (i == 2 ? 2202u : 2223u));
+        isogauss_signing_key_free(key);
+        GIVES(OK, isogauss_signing_key_from_der(bytes, length, &key));
+        GIVES(OK, isogauss_sign(key, message, 5, NULL, NULL, signature, sizeof signature, &length));
+        GIVES(OK, isogauss_verify(public, message, 5, signature, length));
+        isogauss_signing_key_free(key);
+    }
+    isogauss_signing_key_free(made);
+    isogauss_verifying_key_free(half);
+    isogauss_verifying_key_free(public);
+}
+
 int main(int argc, char **argv) {
     bad_arguments();
     one_law_in_every_type();
     own_generator();
     forks();
     per_call();
+    standard_keys();
     CHECK(argc > 1);
     for (int i = 1; i < argc; i++) signatures(argv[i]);
     return 0;

@@ -23,8 +23,13 @@ class VerifyingKey:
 
     @classmethod
     def from_pem(cls, pem: str | Bytes) -> Self:
-        """Read and check PEM, whose label gives the scheme."""
+        """Read and check PEM: isogauss's own, SubjectPublicKeyInfo, or a chain's leaf."""
         return cls(_native.VerifyingKey.from_pem(_pem(pem)))
+
+    @classmethod
+    def from_der(cls, der: Bytes) -> Self:
+        """Read a Falcon key in SubjectPublicKeyInfo, or in a certificate, which is not verified."""
+        return cls(_native.VerifyingKey.from_der(to_bytes(der)))
 
     @property
     def scheme(self) -> str:
@@ -38,6 +43,14 @@ class VerifyingKey:
     def to_pem(self) -> str:
         """The key as PEM, as the command writes it."""
         return self._native.to_pem()
+
+    def to_spki_der(self) -> bytes:
+        """A Falcon key as SubjectPublicKeyInfo, for other programs."""
+        return self._native.to_spki_der()
+
+    def to_spki_pem(self) -> str:
+        """`to_spki_der` as PEM."""
+        return self._native.to_spki_pem()
 
     def verify(self, message: Bytes, signature: Bytes) -> None:
         """Raise BadSignature unless `signature` is this key's for `message`."""
@@ -74,8 +87,13 @@ class SigningKey(Secret):
 
     @classmethod
     def from_pem(cls, pem: str | Bytes) -> Self:
-        """Read and check PEM, whose label gives the scheme."""
+        """Read and check PEM: isogauss's own, or PKCS #8."""
         return cls(_native.SigningKey.from_pem(_pem(pem)))
+
+    @classmethod
+    def from_der(cls, der: Bytes) -> Self:
+        """Read and check a Falcon key in PKCS #8, in either layout."""
+        return cls(_native.SigningKey.from_der(to_bytes(der)))
 
     @property
     def scheme(self) -> str:
@@ -93,6 +111,18 @@ class SigningKey(Secret):
     def to_pem(self) -> str:
         """The key as PEM, not encrypted. It is secret, and Python does not wipe it."""
         return self._native.to_pem()
+
+    def to_pkcs8_der(self, layout: str | None = None) -> bytes:
+        """A Falcon key as PKCS #8, not encrypted. It is secret, and Python does not wipe it.
+
+        `layout` names the program that will read it: "bouncy-castle" or "oqs-provider". The default
+        is the first, or the second for a padded scheme.
+        """
+        return self._native.to_pkcs8_der(layout)
+
+    def to_pkcs8_pem(self, layout: str | None = None) -> str:
+        """`to_pkcs8_der` as PEM."""
+        return self._native.to_pkcs8_pem(layout)
 
     def with_blinding(self, rounds: SupportsIndex | None = None) -> Self:
         """This BLZZRD key with its countermeasures on, as the command's --blind and --rounds."""

@@ -32,6 +32,13 @@ impl SigningKey {
     }
 
     #[staticmethod]
+    fn from_der(py: Python, der: &[u8]) -> Result<Self> {
+        Ok(Self(
+            py.detach(|| isogauss_sign::SigningKey::from_der(der))?,
+        ))
+    }
+
+    #[staticmethod]
     fn generate(py: Python, scheme: &str) -> Result<Self> {
         Ok(Self(py.detach(|| {
             isogauss_sign::SigningKey::generate(scheme.parse()?, source()?)
@@ -44,6 +51,24 @@ impl SigningKey {
 
     fn to_pem<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
         PyString::new(py, &self.0.to_pem())
+    }
+
+    fn to_pkcs8_der<'py>(
+        &self,
+        py: Python<'py>,
+        layout: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let layout = layout.map(str::parse).transpose()?;
+        Ok(PyBytes::new(py, &self.0.to_pkcs8_der(layout)?))
+    }
+
+    fn to_pkcs8_pem<'py>(
+        &self,
+        py: Python<'py>,
+        layout: Option<&str>,
+    ) -> Result<Bound<'py, PyString>> {
+        let layout = layout.map(str::parse).transpose()?;
+        Ok(PyString::new(py, &self.0.to_pkcs8_pem(layout)?))
     }
 
     fn verifying_key(&self) -> VerifyingKey {
@@ -80,6 +105,11 @@ impl VerifyingKey {
         Ok(Self(isogauss_sign::VerifyingKey::from_pem(pem)?))
     }
 
+    #[staticmethod]
+    fn from_der(der: &[u8]) -> Result<Self> {
+        Ok(Self(isogauss_sign::VerifyingKey::from_der(der)?))
+    }
+
     fn scheme(&self) -> &'static str {
         self.0.scheme().name()
     }
@@ -90,6 +120,14 @@ impl VerifyingKey {
 
     fn to_pem(&self) -> String {
         self.0.to_pem()
+    }
+
+    fn to_spki_der(&self) -> Result<Vec<u8>> {
+        Ok(self.0.to_spki_der()?)
+    }
+
+    fn to_spki_pem(&self) -> Result<String> {
+        Ok(self.0.to_spki_pem()?)
     }
 
     fn verify(&self, py: Python, message: &[u8], signature: &[u8]) -> Result<()> {

@@ -46,3 +46,22 @@ def test_blinded_signatures_verify():
         key.verifying_key().verify(b"hello", key.with_blinding(rounds).sign(b"hello"))
     with pytest.raises(ValueError, match="falcon-512"):
         SigningKey.generate("falcon-512").with_blinding()
+
+
+@pytest.mark.parametrize("layout", ["bouncy-castle", "oqs-provider"])
+def test_standard_keys_are_those_of_the_command(layout, command, tmp_path):
+    options = ["--format", "pkcs8", "--layout", layout]
+    command("keygen", "--scheme", "falcon-512", *options, "-o", tmp_path / "k")
+    secret, public = (tmp_path / "k.key").read_text(), (tmp_path / "k.pub").read_text()
+    key = SigningKey.from_pem(secret)
+    assert (key.to_pkcs8_pem(layout), key.verifying_key().to_spki_pem()) == (secret, public)
+    assert SigningKey.from_der(key.to_pkcs8_der(layout)).to_bytes() == key.to_bytes()
+    assert SigningKey.from_bytes("falcon-512", key.to_bytes()[1:]).to_bytes() == key.to_bytes()
+    der = bytearray(key.verifying_key().to_spki_der())
+    assert VerifyingKey.from_der(der) == VerifyingKey.from_pem(public) == key.verifying_key()
+    with pytest.raises(ValueError, match="needs the secret key"):
+        SigningKey.from_der(der)
+    with pytest.raises(ValueError, match="oqs-provider"):
+        key.to_pkcs8_der("java")
+    with pytest.raises(ValueError, match="no OID"):
+        SigningKey.generate("blzzrd-1").to_pkcs8_pem()

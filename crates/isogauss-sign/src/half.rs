@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use zeroize::Zeroizing;
+
+use crate::lookalike::Spelling;
 use crate::{Error, Result, Scheme};
 
 /// Which half of a key pair.
@@ -19,13 +22,46 @@ impl Half {
         }
     }
 
-    /// What PEM calls it.
-    pub fn label(self, scheme: Scheme) -> String {
-        let word = match self {
-            Self::Secret => "PRIVATE",
-            Self::Public => "PUBLIC",
+    /// The byte that a raw Falcon key starts with, and that Bouncy Castle leaves out.
+    pub fn first_byte(self, scheme: Scheme) -> Option<u8> {
+        let kind = match self {
+            Self::Secret => 0x50,
+            Self::Public => 0x00,
         };
-        format!("ISOGAUSS {} {word} KEY", scheme.name().to_uppercase())
+        scheme.falcon_logn().map(|logn| kind + logn)
+    }
+
+    /// Whether a raw key can have this length.
+    pub fn fits(self, scheme: Scheme, length: usize) -> bool {
+        let most = self.length(scheme);
+        length == most || (length + 1 == most && self.first_byte(scheme).is_some())
+    }
+
+    /// A raw key at its full length, with its first byte put back if it lacks it.
+    pub fn complete(self, scheme: Scheme, bytes: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
+        match self.first_byte(scheme) {
+            Some(first) if bytes.len() + 1 == self.length(scheme) => {
+                Ok([&[first], bytes].concat().into())
+            }
+            _ => {
+                self.check_length(scheme, bytes)?;
+                Ok(bytes.to_vec().into())
+            }
+        }
+    }
+
+    /// The PEM label of PKCS #8 or SubjectPublicKeyInfo.
+    pub fn standard_label(self) -> &'static str {
+        match self {
+            Self::Secret => "PRIVATE KEY",
+            Self::Public => "PUBLIC KEY",
+        }
+    }
+
+    /// Our own PEM label, for a raw key.
+    pub fn label(self, scheme: Scheme) -> String {
+        let name = scheme.name().to_uppercase();
+        format!("ISOGAUSS {name} {}", self.standard_label())
     }
 
     /// Says which half is needed, to someone who gave the other.
@@ -42,7 +78,12 @@ impl Half {
         if length == expected {
             return Ok(());
         }
-        let fits = kinds().filter(|&(other, half)| half.length(other) == length);
+        if let Some(spelling) = Spelling::of(bytes) {
+            return Err(Error::invalid(format!("the key is {spelling}")));
+        }
+        let fits = kinds().filter(|&(other, half)| half.fits(other, length));
+        // A key in a container has no excuse to lack its first byte.
+        let fits = fits.filter(|&(other, half)| (half, half.length(other)) != (self, expected));
         let mend = match fits.min_by_key(|&(other, _)| other != scheme) {
             Some((other, half)) if half == self => format!("it may be for {other}"),
             Some((other, half)) => format!("it may be a {other} {half}, and {}", self.mend()),

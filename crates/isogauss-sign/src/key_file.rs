@@ -1,130 +1,237 @@
-//! Keys as files hold them: PEM, or raw bytes.
+//! Finds the key in a file, which is raw bytes, DER or PEM.
 
-use base64ct::{Base64, Encoding};
-use zeroize::Zeroizing;
+use std::collections::HashSet;
 
+use crate::container::{self, Container, Key};
 use crate::half::{Half, kinds};
+use crate::lookalike::Spelling;
+use crate::pem::{self, Block};
 use crate::{Error, Result, Scheme};
 
 /// No key file is longer, even as UTF-16 with text around it.
 pub const MAX_KEY_FILE_BYTES: usize = 1 << 18;
 
-const BEGIN: &[u8] = b"-----BEGIN ";
-const END: &[u8] = b"-----END ";
-const DASHES: &[u8] = b"-----";
-
-type Bytes = Zeroizing<Vec<u8>>;
-
-/// PEM in the strict form of RFC 7468.
+/// A raw key in PEM, under our label.
 pub fn to_pem(scheme: Scheme, half: Half, bytes: &[u8]) -> String {
-    let label = half.label(scheme);
-    // The string never grows, so it leaves no copies.
-    let mut text = String::with_capacity(2 * (bytes.len() + label.len() + 20));
-    text.extend(["-----BEGIN ", &label, "-----\n"]);
-    let mut line = Zeroizing::new([0; 64]);
-    for chunk in bytes.chunks(48) {
-        let line = Base64::encode(chunk, &mut *line).expect("48 bytes take 64 letters");
-        text.extend([line, "\n"]);
-    }
-    text.extend(["-----END ", &label, "-----\n"]);
-    text
+    pem::encode(&half.label(scheme), bytes)
 }
 
-/// The scheme and raw bytes of a file that is PEM, or else a raw key of the `named` scheme.
-pub fn read(file: &[u8], half: Half, named: Option<Scheme>) -> Result<(Scheme, Bytes)> {
-    let text = narrow(file);
-    match (find(&text, BEGIN), named) {
-        (Some(_), _) => from_pem(&text, half, named),
-        _ if file.is_empty() => Err(Error::invalid(format!("the key is empty; {}", half.mend()))),
-        (None, Some(scheme)) => Ok((scheme, file.to_vec().into())),
-        (None, None) => {
-            let fits = kinds().find(|&(scheme, half)| half.length(scheme) == file.len());
-            let example = fits.map_or(String::new(), |(scheme, _)| format!(", such as {scheme}"));
-            Err(Error::invalid(format!(
-                "the key has no PEM BEGIN line; if it is raw, name its scheme{example}"
-            )))
-        }
+/// The key in a file of any form. A raw one is of the `named` scheme, and any other must be.
+pub fn read(file: &[u8], half: Half, named: Option<Scheme>) -> Result<Key> {
+    let raw = |scheme| Ok(Key::new(scheme, file.to_vec().into()));
+    // Every other form is longer than the raw key, whose bytes the search for text must not see.
+    if let Some(scheme) = named.filter(|&scheme| half.fits(scheme, file.len())) {
+        return raw(scheme);
     }
-}
-
-/// Whether a file has a PEM label of ours.
-pub fn has_our_label(file: &[u8]) -> bool {
-    find(&narrow(file), b"-----BEGIN ISOGAUSS ").is_some()
-}
-
-/// Reads the one block that holds `half`. Text and other blocks around it are ignored.
-fn from_pem(text: &[u8], half: Half, named: Option<Scheme>) -> Result<(Scheme, Bytes)> {
-    let (mut found, mut refusal, mut rest) = (Vec::new(), None, text);
-    while let Some(at) = find(rest, BEGIN) {
-        rest = &rest[at + BEGIN.len()..];
-        let label = &rest[..find(rest, DASHES).unwrap_or(rest.len())];
-        let body = rest.get(label.len() + DASHES.len()..).unwrap_or_default();
-        match kinds().find(|&(scheme, half)| half.label(scheme).as_bytes() == label) {
-            Some((scheme, other)) if other == half => found.push((scheme, body)),
-            Some((scheme, other)) => {
-                refusal = Some(format!("this is a {scheme} {other}; {}", half.mend()));
-            }
-            None => _ = refusal.get_or_insert_with(|| foreign(label, half)),
-        }
-    }
-    let (scheme, body) = match found[..] {
-        [block] => block,
-        [] => return Err(Error::invalid(refusal.unwrap_or_default())),
-        _ => {
-            let count = found.len();
-            let message = format!("the PEM text holds {count} {half}s; keep one in each file");
-            return Err(Error::invalid(message));
-        }
+    let key = if let Ok(container) = Container::parse(file) {
+        container.key(half)?
+    } else if let Some(key) = from_pem(&pem::narrow(file), half) {
+        key?
+    } else if file.starts_with(&LONG_SEQUENCE) {
+        from_der(file, half)?
+    } else {
+        return match named {
+            Some(scheme) if !file.is_empty() => raw(scheme),
+            _ => Err(formless(file, half)),
+        };
     };
-    if let Some(named) = named.filter(|&named| named != scheme) {
-        return Err(Error::invalid(format!(
-            "the key is for {scheme}, not {named}; name no scheme, or use another key"
-        )));
+    match named {
+        Some(named) if named != key.scheme => Err(Error::invalid(format!(
+            "the key is for {}, not {named}; name no scheme, or use another key",
+            key.scheme
+        ))),
+        _ => Ok(key),
     }
-    let bytes = decode(body, &half.label(scheme));
-    let bytes = bytes.map_err(|cause| half.damaged(scheme, &Error::invalid(cause)))?;
-    Ok((scheme, bytes))
 }
 
-/// Refuses a label that is not ours.
+/// How the DER of every Falcon key and certificate starts.
+const LONG_SEQUENCE: [u8; 2] = [0x30, 0x82];
+
+/// The key in one DER document.
+pub fn from_der(der: &[u8], half: Half) -> Result<Key> {
+    let container = Container::parse(der).map_err(|cause| match der.first() {
+        Some(0x30) => damaged(cause),
+        _ => Error::invalid("the key is not DER; read it as PEM, or as raw bytes of its scheme"),
+    })?;
+    container.key(half)
+}
+
+/// Whether a file holds this half under a label or in DER. A secret key may be damaged, encrypted
+/// or of any algorithm.
+pub fn declares(file: &[u8], half: Half) -> bool {
+    let holds = |container: Container| {
+        container.half() == half && (half == Half::Secret || !container.is_foreign())
+    };
+    let block_holds = |block: Block| match half {
+        Half::Secret => block.label.ends_with(b"PRIVATE KEY"),
+        Half::Public if is_standard(&block, half) => {
+            let der = block.decode();
+            der.is_ok_and(|der| Container::parse(&der).is_ok_and(holds))
+        }
+        Half::Public => own(&block).is_some_and(|(_, other)| other == half),
+    };
+    // `cat` may have joined several documents.
+    let mut rest = file;
+    while let Ok((container, after)) = Container::first(rest) {
+        if holds(container) {
+            return true;
+        }
+        rest = after;
+    }
+    pem::blocks(&pem::narrow(rest)).any(block_holds)
+}
+
+/// Whether a file has a PEM label of ours, even a broken one.
+pub fn has_our_label(file: &[u8]) -> bool {
+    pem::blocks(&pem::narrow(file)).any(|block| block.label.starts_with(b"ISOGAUSS "))
+}
+
+/// Whether a file is hexadecimal or Base64 text that looks like a secret key, raw or in PKCS #8.
+pub fn spells_secret_key(file: &[u8]) -> bool {
+    Spelling::of(file).is_some_and(|spelling| {
+        let fits = |&scheme: &Scheme| Half::Secret.fits(scheme, spelling.bytes.len());
+        let der = Container::first(&spelling.bytes);
+        // A column of numbers is hexadecimal too.
+        let has_letters = file.iter().any(u8::is_ascii_alphabetic);
+        der.is_ok_and(|(container, _)| container.half() == Half::Secret)
+            || (has_letters && Scheme::ALL.iter().any(fits))
+    })
+}
+
+/// Refuses a file that is neither PEM nor DER, and has no scheme to be raw in.
+fn formless(file: &[u8], half: Half) -> Error {
+    if file.is_empty() {
+        return Error::invalid(format!("the key is empty; {}", half.mend()));
+    }
+    if let Some(spelling) = Spelling::of(file) {
+        return Error::invalid(format!("the key has no PEM BEGIN line, and is {spelling}"));
+    }
+    let fits = kinds().filter(|&(scheme, half)| half.fits(scheme, file.len()));
+    // A raw Falcon key that lacks its first byte has the length of BLZZRD's public key.
+    let mut examples: Vec<_> = fits.map(|(scheme, _)| scheme).collect();
+    examples.dedup_by_key(|scheme| scheme.is_research());
+    let examples: Vec<_> = examples.iter().map(|scheme| scheme.name()).collect();
+    let examples = match examples.is_empty() {
+        true => String::new(),
+        false => format!(", such as {}", examples.join(" or ")),
+    };
+    Error::invalid(format!(
+        "the key has no PEM BEGIN line and is not DER; if it is raw, name its scheme{examples}"
+    ))
+}
+
+fn damaged(cause: &str) -> Error {
+    Error::invalid(format!(
+        "the key file cannot be read: {cause}; use a good copy of one key or certificate"
+    ))
+}
+
+/// What a block under our own label holds.
+fn own(block: &Block) -> Option<(Scheme, Half)> {
+    let rest = block.label.strip_prefix(b"ISOGAUSS ");
+    rest.and_then(|_| kinds().find(|&(scheme, half)| half.label(scheme).as_bytes() == block.label))
+}
+
+/// Whether a block has a standard label for this half.
+fn is_standard(block: &Block, half: Half) -> bool {
+    let certificate = matches!(block.label, b"CERTIFICATE" | b"X509 CERTIFICATE");
+    block.label == half.standard_label().as_bytes() || (half == Half::Public && certificate)
+}
+
+/// Reads the key among the blocks of a text, or gives `None` if it has no block. A key under our own
+/// label comes first, and then all other blocks are ignored.
+fn from_pem(text: &[u8], half: Half) -> Option<Result<Key>> {
+    let blocks: Vec<_> = pem::blocks(text).collect();
+    let first = blocks.first()?;
+    let ours = |block| own(block).and_then(|(scheme, of)| (of == half).then_some((scheme, block)));
+    let ours: Vec<_> = blocks.iter().filter_map(ours).collect();
+    let standard = blocks.iter().filter(|block| is_standard(block, half));
+    let standard: Vec<_> = standard.filter(|block| !block.is_encrypted()).collect();
+    Some(match ours[..] {
+        [(scheme, block)] => from_own_block(scheme, block, half),
+        [_, _, ..] => Err(several(ours.len(), half)),
+        [] if !standard.is_empty() => from_standard_blocks(&standard, half),
+        [] if half == Half::Secret && blocks.iter().any(Block::is_encrypted) => {
+            Err(container::encrypted())
+        }
+        [] => {
+            let other_half = blocks.iter().find_map(|block| other_half(block, half));
+            let refusal = other_half.unwrap_or_else(|| foreign(first.label, half));
+            Err(Error::invalid(refusal))
+        }
+    })
+}
+
+fn from_own_block(scheme: Scheme, block: &Block, half: Half) -> Result<Key> {
+    let bytes = block.decode();
+    let bytes = bytes.map_err(|cause| half.damaged(scheme, &Error::invalid(cause)))?;
+    half.check_length(scheme, &bytes)?;
+    Ok(Key::new(scheme, bytes))
+}
+
+/// The one Falcon key among these blocks. Of a chain of certificates only the leaf counts, wherever
+/// it stands, so that an issuer's key is never taken for its subject's.
+fn from_standard_blocks(blocks: &[&Block], half: Half) -> Result<Key> {
+    let documents: Result<Vec<_>, _> = blocks.iter().map(|block| block.decode()).collect();
+    let documents = documents.map_err(damaged)?;
+    let containers: Result<Vec<_>, _> = documents.iter().map(|der| Container::parse(der)).collect();
+    let mut containers = containers.map_err(damaged)?;
+
+    let names = |container: &Container<'_>| match container {
+        Container::Certificate(it) => Some((it.issuer.to_vec(), it.subject.to_vec())),
+        _ => None,
+    };
+    let issued = containers.iter().filter_map(names);
+    let issuers = issued.filter_map(|(issuer, subject)| (issuer != subject).then_some(issuer));
+    let issuers: HashSet<_> = issuers.collect();
+    containers.retain(|it| names(it).is_none_or(|(_, subject)| !issuers.contains(&subject)));
+    let leaves: HashSet<_> = containers.iter().filter_map(names).collect();
+    if leaves.len() > 1 || containers.is_empty() {
+        return Err(Error::invalid(
+            "the PEM text holds certificates that are not one chain; keep the signer's alone",
+        ));
+    }
+
+    let falcon = containers.iter().filter(|it| !it.is_foreign());
+    let mut keys = falcon.map(|it| it.key(half)).collect::<Result<Vec<_>>>()?;
+    if half == Half::Public {
+        // OpenSSL prints a certificate's key beside it.
+        keys.dedup_by(|a, b| (a.scheme, &a.bytes) == (b.scheme, &b.bytes));
+    }
+    match keys.len() {
+        0 => containers[0].key(half),
+        1 => Ok(keys.remove(0)),
+        count => Err(several(count, half)),
+    }
+}
+
+fn several(count: usize, half: Half) -> Error {
+    let message = format!("the PEM text holds {count} {half}s; keep one in each file");
+    Error::invalid(message)
+}
+
+/// Refuses a block that holds the half that is not `wanted`.
+fn other_half(block: &Block, wanted: Half) -> Option<String> {
+    let held = match (own(block), block.label) {
+        (Some((scheme, half)), _) => format!("a {scheme} {half}"),
+        (_, b"PRIVATE KEY" | b"ENCRYPTED PRIVATE KEY") => "a secret key".to_owned(),
+        (_, b"PUBLIC KEY") => "a public key".to_owned(),
+        _ if is_standard(block, Half::Public) => "a certificate, with a public key".to_owned(),
+        _ => return None,
+    };
+    Some(format!("this is {held}; {}", wanted.mend()))
+}
+
+/// Refuses a label that we do not read.
 fn foreign(label: &[u8], half: Half) -> String {
-    // A broken BEGIN line runs on into the key, so only a key's whole label may be shown.
+    // A broken BEGIN line runs on into the key, so only a whole label may be shown.
     let capital = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'-' | b' ');
-    let whole = label.ends_with(b" KEY") && label.len() <= 48 && label.iter().all(capital);
-    let fault = match whole {
+    let endings: [&[u8]; 4] = [b" KEY", b" CERTIFICATE", b" REQUEST", b"PKCS7"];
+    let ends_well = endings.iter().any(|ending| label.ends_with(ending));
+    let fault = match ends_well && label.len() <= 48 && label.iter().all(capital) {
         true => format!("'{}' is unknown", label.escape_ascii()),
         false => "is damaged, or is not a key's".to_owned(),
     };
-    let example = half.label(Scheme::FALCON_512);
-    format!("the PEM label {fault}; use a key with a label such as '{example}'")
-}
-
-/// Decodes the text between a BEGIN line and its END line, however it is spaced.
-fn decode(body: &[u8], label: &str) -> Result<Bytes, &'static str> {
-    let end = find(body, END).ok_or("its END line is missing, so it was cut short")?;
-    if !body[end + END.len()..].starts_with(&[label.as_bytes(), DASHES].concat()) {
-        return Err("its END line does not match its BEGIN line");
-    }
-    let mut letters = Zeroizing::new(Vec::with_capacity(end));
-    // Spaces lie below every letter of Base64, and no-break spaces above.
-    letters.extend(body[..end].iter().filter(|byte| byte.is_ascii_graphic()));
-    let mut bytes = Zeroizing::new(vec![0; letters.len()]);
-    let decoded = Base64::decode(&*letters, &mut bytes);
-    let length = decoded.map_err(|_| "its Base64 text is invalid")?.len();
-    bytes.truncate(length);
-    Ok(bytes)
-}
-
-/// Drops the zero bytes that UTF-16 puts between ASCII letters.
-fn narrow(file: &[u8]) -> Bytes {
-    let mut text = Zeroizing::new(Vec::with_capacity(file.len()));
-    let wide = file.starts_with(&[0xFF, 0xFE]) || file.starts_with(&[0xFE, 0xFF]);
-    text.extend(file.iter().filter(|&&byte| !wide || byte != 0));
-    text
-}
-
-/// Base64 has no dash, so a search for a marker takes the same path through any key's letters.
-fn find(text: &[u8], marker: &[u8]) -> Option<usize> {
-    let matches = |window: &[u8]| window[0] == b'-' && window == marker;
-    text.windows(marker.len()).position(matches)
+    let (standard, ours) = (half.standard_label(), half.label(Scheme::FALCON_512));
+    format!("the PEM label {fault}; use a key with a label such as '{standard}' or '{ours}'")
 }

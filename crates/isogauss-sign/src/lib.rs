@@ -30,6 +30,7 @@ mod algorithm;
 mod bits;
 mod blzzrd;
 mod checksum;
+mod container;
 mod error;
 mod falcon;
 #[cfg(test)]
@@ -37,14 +38,18 @@ mod fingerprint;
 mod half;
 mod hedge;
 mod key_file;
+mod lookalike;
 mod message;
 mod options;
+mod pem;
+mod pkcs8_layout;
 mod residues;
 mod ring_tesla;
 mod scheme;
 mod signature_bytes;
 mod signing_key;
 mod stack;
+mod standard_keys;
 mod traits;
 mod verifying_key;
 mod wiped;
@@ -54,6 +59,7 @@ pub use isogauss::{
     Backend, Error, ErrorKind, Generator, Keystream, Method, RandomSource, SourceError,
 };
 pub use options::Blinding;
+pub use pkcs8_layout::Pkcs8Layout;
 pub use scheme::Scheme;
 pub use signature;
 pub use signature_bytes::Signature;

@@ -83,6 +83,21 @@ impl Scheme {
     pub fn max_signature_bytes(self) -> usize {
         self.0.about().max_signature_bytes
     }
+
+    /// log2 of the degree, for Falcon alone.
+    pub(crate) fn falcon_logn(self) -> Option<u8> {
+        let degrees = [
+            (9, [Self::FALCON_512, Self::FALCON_PADDED_512]),
+            (10, [Self::FALCON_1024, Self::FALCON_PADDED_1024]),
+        ];
+        let own = degrees.iter().find(|(_, schemes)| schemes.contains(&self));
+        own.map(|&(logn, _)| logn)
+    }
+
+    /// Whether it is Falcon with signatures of one length.
+    pub(crate) fn is_padded(self) -> bool {
+        [Self::FALCON_PADDED_512, Self::FALCON_PADDED_1024].contains(&self)
+    }
 }
 
 impl FromStr for Scheme {

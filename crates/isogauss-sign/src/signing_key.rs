@@ -61,7 +61,7 @@ impl SigningKey {
         Self::from_bytes(scheme, &bytes)
     }
 
-    /// Reads a raw key.
+    /// Reads a raw key. Falcon's may lack its first byte, as Bouncy Castle's do.
     ///
     /// # Errors
     ///
@@ -70,8 +70,8 @@ impl SigningKey {
         Self::expand(scheme, bytes, Options::default())
     }
 
-    /// Reads PEM, whose label gives the scheme. Line ends, spacing, a byte-order mark and text
-    /// around the key do not matter.
+    /// Reads PEM: ours, or a Falcon key as [`from_der`](Self::from_der) takes it. Line ends,
+    /// spacing, a byte-order mark and text around the key do not matter.
     ///
     /// # Errors
     ///
@@ -80,11 +80,11 @@ impl SigningKey {
         Self::from_pem_or_bytes(None, pem.as_ref())
     }
 
-    /// Reads the contents of a key file in either form. A raw key needs `scheme`.
+    /// Reads the contents of a key file in any form: PEM, DER or raw. A raw key needs `scheme`.
     ///
     /// # Errors
     ///
-    /// As for the two forms, and if a PEM label names another scheme than `scheme`.
+    /// As for those forms, and if the file names another scheme than `scheme`.
     ///
     /// # Examples
     ///
@@ -98,13 +98,12 @@ impl SigningKey {
     /// ```
     pub fn from_pem_or_bytes(scheme: Option<Scheme>, contents: &[u8]) -> Result<Self> {
         let read = || key_file::read(contents, Half::Secret, scheme);
-        let (scheme, bytes) = wiping::<DEEP, _>(read)?;
-        Self::from_bytes(scheme, &bytes)
+        Self::from_found(&wiping::<DEEP, _>(read)?)
     }
 
     fn expand(scheme: Scheme, bytes: &[u8], options: Options) -> Result<Self> {
         wiping::<DEEP, _>(|| {
-            Half::Secret.check_length(scheme, bytes)?;
+            let bytes = &Half::Secret.complete(scheme, bytes)?;
             // Only the key's own faults are damage, and not the host's modes.
             let expanded = strictly(|| Ok(scheme.0.signer(bytes, &options)))?;
             let (sign, public) = expanded.map_err(|cause| Half::Secret.damaged(scheme, &cause))?;

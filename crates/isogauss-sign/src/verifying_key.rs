@@ -9,9 +9,8 @@ use isogauss_core::arch::Cpu;
 use crate::algorithm::Verify;
 use crate::error::malformed;
 use crate::half::Half;
-use crate::key_file;
 use crate::message::{Message, Once};
-use crate::{Result, Scheme, Signature};
+use crate::{ErrorKind, Result, Scheme, Signature, key_file, lookalike};
 
 /// A public key of any scheme, validated and expanded for verifying.
 ///
@@ -39,7 +38,7 @@ struct Expanded {
 }
 
 impl VerifyingKey {
-    /// Reads a raw key.
+    /// Reads a raw key. Falcon's may lack its first byte, as Bouncy Castle's do.
     ///
     /// # Errors
     ///
@@ -48,8 +47,9 @@ impl VerifyingKey {
         Self::expand(scheme, bytes, Cpu::best())
     }
 
-    /// Reads PEM, whose label gives the scheme. Line ends, spacing, a byte-order mark and text
-    /// around the key do not matter.
+    /// Reads PEM: ours, or a Falcon key as [`from_der`](Self::from_der) takes it. Of a chain of
+    /// certificates it reads the leaf. Line ends, spacing, a byte-order mark and text around the key
+    /// do not matter.
     ///
     /// # Errors
     ///
@@ -58,18 +58,18 @@ impl VerifyingKey {
         Self::from_pem_or_bytes(None, pem.as_ref())
     }
 
-    /// Reads the contents of a key file in either form. A raw key needs `scheme`.
+    /// Reads the contents of a key file in any form: PEM, DER or raw. A raw key needs `scheme`.
     ///
     /// # Errors
     ///
-    /// As for the two forms, and if a PEM label names another scheme than `scheme`.
+    /// As for those forms, and if the file names another scheme than `scheme`.
     pub fn from_pem_or_bytes(scheme: Option<Scheme>, contents: &[u8]) -> Result<Self> {
-        let (scheme, bytes) = key_file::read(contents, Half::Public, scheme)?;
-        Self::from_bytes(scheme, &bytes)
+        let found = key_file::read(contents, Half::Public, scheme)?;
+        Self::from_bytes(found.scheme, &found.bytes)
     }
 
     pub(crate) fn expand(scheme: Scheme, bytes: &[u8], cpu: Cpu) -> Result<Self> {
-        Half::Public.check_length(scheme, bytes)?;
+        let bytes = &Half::Public.complete(scheme, bytes)?;
         let verify = scheme.0.verifier(bytes, cpu);
         Ok(Self(Arc::new(Expanded {
             scheme,
@@ -114,13 +114,19 @@ impl VerifyingKey {
 
     fn check(&self, message: &mut dyn Message, signature: &[u8]) -> Result<()> {
         let (scheme, most) = (self.scheme(), self.scheme().max_signature_bytes());
-        match signature.len() {
+        let outcome = match signature.len() {
             0 => Err(malformed("it is empty")),
             length if length > most => Err(malformed(format_args!(
                 "it is longer than the {most} bytes that {scheme} allows"
             ))),
             _ => (self.0.verify)(message, signature),
-        }
+        };
+        outcome.map_err(|error| match error.kind() {
+            ErrorKind::BadSignature => {
+                lookalike::signature(scheme, signature).map_or(error, malformed)
+            }
+            _ => error,
+        })
     }
 }
 

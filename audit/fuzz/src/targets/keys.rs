@@ -1,12 +1,14 @@
-//! Secret and public keys of every scheme, as PEM and raw.
+//! Secret and public keys of every scheme, as PEM, DER and raw.
 //!
 //! An input is a scheme, a byte of flags, and the file.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use isogauss_sign::internal::is_key;
-use isogauss_sign::{Error, ErrorKind, Scheme, SigningKey, VerifyingKey};
+use base64ct::{Base64, Encoding};
+use isogauss_sign::internal::{is_key, public_key_of};
+use isogauss_sign::{Error, ErrorKind, Pkcs8Layout, Scheme, SigningKey, VerifyingKey};
+use pem_rfc7468::{LineEnding, encode_string};
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
 use super::stored::{MESSAGE, PAIRS, Pair};
@@ -24,6 +26,11 @@ pub const TARGET: Target = Target {
         "ISOGAUSS FALCON-512 ",
         "PRIVATE KEY-----\n",
         "PUBLIC KEY-----\n",
+        "CERTIFICATE-----\n",
+        "ENCRYPTED ",
+        "\x02\x01\0",
+        "\x05\0",
+        "\x30\0",
         "=",
         "\r\n",
         "\u{feff}",
@@ -55,7 +62,51 @@ fn seeds() -> Vec<Vec<u8>> {
         ]
         .map(|(flags, file)| [&[scheme, flags], file].concat())
     };
-    (0..).zip(&*PAIRS).flat_map(seeds).collect()
+    let own = (0..).zip(&*PAIRS).flat_map(seeds);
+    own.chain((0..).zip(&*PAIRS).flat_map(falcon_seeds))
+        .collect()
+}
+
+/// The forms that other programs write.
+fn falcon_seeds((scheme, Pair { secret, public, .. }): (u8, &Pair)) -> Vec<Vec<u8>> {
+    let Ok(spki) = public.to_spki_der() else {
+        return Vec::new();
+    };
+    let leaf = certificate(b"root", b"leaf", &spki);
+    let chain = [certificate(b"root", b"root", &spki), leaf.clone()]
+        .map(|der| encode_string("CERTIFICATE", LineEnding::CRLF, &der).unwrap())
+        .concat();
+    let both = chain + &secret.to_pkcs8_pem(None).unwrap();
+    let joined = secret.to_pkcs8_der(Some(Pkcs8Layout::OqsProvider)).unwrap();
+    [
+        (0, &spki[..]),
+        (NAMED, &leaf),
+        (0, public.to_spki_pem().unwrap().as_bytes()),
+        (0, both.as_bytes()),
+        (NAMED, &public.as_bytes()[1..]),
+        (SECRET, &secret.to_pkcs8_der(None).unwrap()),
+        (SECRET | NAMED, &joined),
+        (SECRET, both.as_bytes()),
+        (SECRET | NAMED, &secret.as_bytes()[1..]),
+    ]
+    .map(|(flags, file)| [&[scheme, flags], file].concat())
+    .into()
+}
+
+/// The shape of a certificate, with nothing in the fields that are not read.
+fn certificate(issuer: &[u8], subject: &[u8], spki: &[u8]) -> Vec<u8> {
+    let short = |body: &[u8]| [&[0x30, body.len() as u8], body].concat();
+    let long = |body: &[u8]| [&[0x30, 0x82], &(body.len() as u16).to_be_bytes(), body].concat();
+    let (version_and_serial, empty) = (b"\xA0\x03\x02\x01\x02\x02\x01\x01", &short(b"")[..]);
+    let signed = [
+        version_and_serial,
+        empty,
+        &short(issuer),
+        empty,
+        &short(subject),
+        spki,
+    ];
+    long(&[&long(&signed.concat()), empty, b"\x03\x01\0"].concat())
 }
 
 fn check(input: &[u8]) -> bool {
@@ -96,6 +147,13 @@ fn seal(scheme: Scheme, file: &[u8]) -> Vec<u8> {
 fn secret(named: Option<Scheme>, file: &[u8]) -> Result<SigningKey, Error> {
     let key = SigningKey::from_pem_or_bytes(named, file)?;
     check_form(named, file, key.scheme(), key.as_bytes(), &key.to_pem());
+    assert_eq!(public_key_of(named, file).unwrap(), key.verifying_key());
+    if let Ok(der) = key.to_pkcs8_der(None) {
+        assert_eq!(
+            SigningKey::from_der(&der).unwrap().as_bytes(),
+            key.as_bytes()
+        );
+    }
     let again = SigningKey::from_pem(&*key.to_pem()).unwrap();
     assert_eq!(again.as_bytes(), key.as_bytes());
     let public = VerifyingKey::from_bytes(key.scheme(), key.verifying_key().as_bytes()).unwrap();
@@ -108,6 +166,9 @@ fn public(named: Option<Scheme>, file: &[u8]) -> Result<(), Error> {
     let key = VerifyingKey::from_pem_or_bytes(named, file)?;
     check_form(named, file, key.scheme(), key.as_bytes(), &key.to_pem());
     assert_eq!(VerifyingKey::from_pem(key.to_pem()).unwrap(), key);
+    if let Ok(der) = key.to_spki_der() {
+        assert_eq!(VerifyingKey::from_der(&der).unwrap(), key);
+    }
     let pair = PAIRS
         .iter()
         .find(|pair| pair.public.scheme() == key.scheme());
@@ -116,21 +177,32 @@ fn public(named: Option<Scheme>, file: &[u8]) -> Result<(), Error> {
     Ok(())
 }
 
-/// The file is the key's raw bytes, or holds the very PEM that the key writes, but for spacing.
+/// The file is the key's raw bytes, or holds the very PEM that the key writes, but for spacing. A
+/// Falcon key may also lack its first byte, or be in a container, where its last polynomial shows.
 fn check_form(named: Option<Scheme>, file: &[u8], scheme: Scheme, raw: &[u8], pem: &str) {
     let letters = |text: &[u8]| -> String {
         let graphic = text.iter().filter(|byte| byte.is_ascii_graphic());
         graphic.map(|&byte| char::from(byte)).collect()
     };
     assert!(named.is_none_or(|named| named == scheme));
-    assert!(file == raw || letters(file).contains(&letters(pem.as_bytes())));
+    let text = letters(file);
+    let contained = || {
+        let tail = &raw[raw.len() - 512..];
+        // Base64 spells the same bytes in three ways, by where they start.
+        let spelt = (0..3).map(|start| Base64::encode_string(&tail[start..start + 510]));
+        file.windows(tail.len()).any(|window| window == tail)
+            || spelt.into_iter().any(|spelt| text.contains(&spelt))
+    };
+    let own = file == raw || text.contains(&letters(pem.as_bytes()));
+    assert!(own || (!scheme.is_research() && contained()));
     assert!(is_key(file));
 }
 
 /// A refusal quotes none of a secret key.
 fn check_error(error: Error) {
     static PIECES: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
-        let pems: Vec<_> = PAIRS.iter().map(|pair| pair.secret.to_pem()).collect();
+        let forms = |pair: &Pair| [Ok(pair.secret.to_pem()), pair.secret.to_pkcs8_pem(None)];
+        let pems: Vec<_> = PAIRS.iter().flat_map(forms).flatten().collect();
         let lines = pems.iter().flat_map(|pem| pem.lines());
         let lines = lines.filter(|line| !line.starts_with('-'));
         let pieces = lines.flat_map(|line| line.as_bytes().windows(8));

@@ -8,7 +8,7 @@ pub mod names;
 mod random;
 mod seed;
 
-pub use key::KeyArgs;
+pub use key::{KeyArgs, read_key};
 pub use law::LawArgs;
 pub use method::MethodArgs;
 pub use random::{Entropy, RandomArgs, Randomness};

@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod generate;
 mod keygen;
+mod pubkey;
 mod sample;
 mod sign;
 mod verify;
@@ -37,6 +38,7 @@ commands! {
     Bench => bench,
     Check => check,
     Keygen => keygen,
+    Pubkey => pubkey,
     Sign => sign,
     Verify => verify,
     Generate => generate,

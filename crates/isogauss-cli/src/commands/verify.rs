@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use isogauss_sign::internal::MAX_SIGNATURE_FILE_BYTES;
 use isogauss_sign::{ErrorKind, Signature, VerifyingKey};
 
 use crate::args::KeyArgs;
@@ -21,9 +22,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let parse = VerifyingKey::from_pem_or_bytes;
     let (key, [_, message]) = args.inputs.open(Some(&args.signature), parse)?;
-    // One byte too many is enough to refuse it.
-    let limit = key.scheme().max_signature_bytes() + 1;
-    let bytes = Input::open("--signature", &args.signature)?.read_up_to(limit)?;
+    let file = Input::open("--signature", &args.signature)?;
+    let bytes = file.read_up_to(MAX_SIGNATURE_FILE_BYTES)?;
     let signature = Signature::from(&bytes[..]);
     match Watched::lend(&message, |reader| key.verify_reader(reader, &signature))? {
         Ok(()) => print(format_args!("valid {} signature\n", key.scheme())),

@@ -10,6 +10,7 @@ mod files;
 mod formats;
 #[cfg(unix)]
 mod generate;
+mod key_forms;
 mod laws;
 mod signatures;
 mod streams;

@@ -2,12 +2,12 @@
 
 use isogauss_core::ct::declassify;
 
-use super::{Falcon, Form, Q, Secrets, secrets};
+use super::{Falcon, Form, PADDED_512, PADDED_1024, Q, Secrets, secrets};
 use crate::bits::{Reader, Writer};
 use crate::error::{damaged, malformed};
 use crate::message::Message;
 use crate::xof::{Output, Shake};
-use crate::{Result, residues};
+use crate::{Error, Result, residues};
 
 pub type Salt = [u8; 40];
 
@@ -117,16 +117,31 @@ impl Falcon {
             _ if used > body.len() => Err(cut_short()),
             _ if invalid => Err(malformed("a coefficient is −0 or too large")),
             _ if !reader.rest_is_zero() => Err(malformed("bits are set after its end")),
-            Form::Compressed if used < body.len() => Err(malformed(format_args!(
-                "it has padding, which {} does not allow",
-                self.name
-            ))),
+            Form::Compressed if used < body.len() => {
+                Err(self.padding(bytes.len(), bytes.len() - body.len() + used))
+            }
             Form::Padded if bytes.len() < self.max_signature_bytes => Err(malformed(format_args!(
-                "it is not padded to the {} bytes that {} requires",
-                self.max_signature_bytes, self.name
+                "it is not padded to the {} bytes that {} requires; \
+                 add zero bytes to its end, or verify it as falcon-{}",
+                self.max_signature_bytes,
+                self.name,
+                self.degree()
             ))),
             _ => Ok((salt, s2)),
         }
+    }
+
+    /// Refuses a signature of `used` bytes that zeros pad to `length`.
+    fn padding(&self, length: usize, used: usize) -> Error {
+        let padded = [PADDED_512, PADDED_1024]
+            .into_iter()
+            .find(|padded| (padded.logn, padded.max_signature_bytes) == (self.logn, length));
+        let other = padded.map(|padded| format!(", or verify it as {}", padded.name));
+        malformed(format_args!(
+            "it has padding, which {} does not allow; trim it to its first {used} bytes{}",
+            self.name,
+            other.unwrap_or_default()
+        ))
     }
 
     /// The point c, with coefficients from 0 to q − 1. Its time depends on the hash.

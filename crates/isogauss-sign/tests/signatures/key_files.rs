@@ -4,7 +4,7 @@ use isogauss_sign::{Scheme, SigningKey, VerifyingKey};
 
 use crate::{assert_says, keys};
 
-fn oddities(pem: &str) -> Vec<Vec<u8>> {
+pub fn oddities(pem: &str) -> Vec<Vec<u8>> {
     let wide = |unit: fn(u16) -> [u8; 2]| {
         let text = format!("\u{FEFF}{pem}");
         text.encode_utf16().flat_map(unit).collect()
@@ -19,9 +19,10 @@ fn oddities(pem: &str) -> Vec<Vec<u8>> {
         format!("\u{FEFF}{pem}"),
         format!("\n\r\n{pem}\n\n"),
         format!("The build server's key\n{pem}Made in May\n"),
-        format!("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n{pem}"),
+        format!("-----BEGIN DH PARAMETERS-----\nAAAA\n-----END DH PARAMETERS-----\n{pem}"),
     ];
-    let wide = [wide(u16::to_le_bytes), wide(u16::to_be_bytes)];
+    let unmarked = pem.bytes().flat_map(|byte| [byte, 0]).collect();
+    let wide = [wide(u16::to_le_bytes), wide(u16::to_be_bytes), unmarked];
     texts
         .map(String::into_bytes)
         .into_iter()
@@ -48,6 +49,23 @@ fn pem_is_read_however_it_was_saved() {
             assert_eq!(VerifyingKey::from_pem(text).unwrap(), public);
         }
     }
+}
+
+#[test]
+fn beside_our_own_label_no_other_block_counts() {
+    let key = &keys()[0];
+    let other = &keys()[1];
+    let others = format!(
+        "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n{}{}",
+        *other.to_pkcs8_pem(None).unwrap(),
+        other.verifying_key().to_spki_pem().unwrap(),
+    );
+    let text = others + &key.to_pem() + &key.verifying_key().to_pem();
+    assert_eq!(
+        SigningKey::from_pem(&text).unwrap().as_bytes(),
+        key.as_bytes()
+    );
+    assert_eq!(VerifyingKey::from_pem(&text).unwrap(), key.verifying_key());
 }
 
 #[test]

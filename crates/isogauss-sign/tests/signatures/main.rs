@@ -3,9 +3,11 @@
 
 mod blzzrd;
 mod conformance;
+mod containers;
 mod falcon;
 mod hedging;
 mod key_files;
+mod lookalikes;
 mod ring_tesla;
 mod stored;
 
