@@ -77,6 +77,38 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        unsafe { _mm256_xor_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        unsafe { _mm256_sub_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn shift_left(self, v: __m256i, bits: u32) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        let pairs = unsafe { _mm256_sll_epi16(v, _mm_cvtsi32_si128(bits as i32)) };
+        self.and(pairs, self.splat((0xff_u32 << bits) as u8))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, v: __m256i, bits: u32) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        let pairs = unsafe { _mm256_srl_epi16(v, _mm_cvtsi32_si128(bits as i32)) };
+        self.and(pairs, self.splat((0xff_u32 >> bits) as u8))
+    }
+
+    #[inline(always)]
+    fn zip(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        // SAFETY: the token proves AVX2.
+        unsafe { [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)] }
+    }
+
+    #[inline(always)]
     fn equal(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: the token proves AVX2.
         unsafe { _mm256_cmpeq_epi8(a, b) }

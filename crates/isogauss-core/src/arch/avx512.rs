@@ -91,6 +91,38 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn xor(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        unsafe { _mm512_xor_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        unsafe { _mm512_sub_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn shift_left(self, v: __m512i, bits: u32) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        let pairs = unsafe { _mm512_sll_epi16(v, _mm_cvtsi32_si128(bits as i32)) };
+        self.and(pairs, self.splat((0xff_u32 << bits) as u8))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, v: __m512i, bits: u32) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        let pairs = unsafe { _mm512_srl_epi16(v, _mm_cvtsi32_si128(bits as i32)) };
+        self.and(pairs, self.splat((0xff_u32 >> bits) as u8))
+    }
+
+    #[inline(always)]
+    fn zip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        // SAFETY: the token proves AVX-512.
+        unsafe { [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)] }
+    }
+
+    #[inline(always)]
     fn equal(self, a: __m512i, b: __m512i) -> __mmask64 {
         // SAFETY: the token proves AVX-512.
         unsafe { _mm512_cmpeq_epi8_mask(a, b) }

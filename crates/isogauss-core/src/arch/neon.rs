@@ -85,6 +85,34 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn xor(self, a: Pair, b: Pair) -> Pair {
+        halves!(|a, b| veorq_u8(a, b))
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Pair, b: Pair) -> Pair {
+        halves!(|a, b| vsubq_u8(a, b))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, v: Pair, bits: u32) -> Pair {
+        halves!(|v| vshlq_u8(v, vdupq_n_s8(bits as i8)))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, v: Pair, bits: u32) -> Pair {
+        halves!(|v| vshlq_u8(v, vdupq_n_s8(-(bits as i8))))
+    }
+
+    #[inline(always)]
+    fn zip(self, a: Pair, b: Pair) -> [Pair; 2] {
+        [
+            halves!(|a, b| vzip1q_u8(a, b)),
+            halves!(|a, b| vzip2q_u8(a, b)),
+        ]
+    }
+
+    #[inline(always)]
     fn equal(self, a: Pair, b: Pair) -> Pair {
         halves!(|a, b| vceqq_u8(a, b))
     }

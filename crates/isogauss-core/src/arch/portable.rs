@@ -78,6 +78,39 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn xor(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i] ^ b[i])
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Words, b: Words) -> Words {
+        // With its top bit set, a byte has nothing to borrow from the next.
+        from_fn(|i| (a[i] | TOPS).wrapping_sub(b[i] & !TOPS) ^ (!(a[i] ^ b[i]) & TOPS))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, v: Words, bits: u32) -> Words {
+        self.and(from_fn(|i| v[i] << bits), self.splat((0xff_u32 << bits) as u8))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, v: Words, bits: u32) -> Words {
+        let kept = self.splat((0xff_u32 >> bits) as u8);
+        self.and(from_fn(|i| v[i] >> bits), kept)
+    }
+
+    #[inline(always)]
+    fn zip(self, a: Words, b: Words) -> [Words; 2] {
+        let mut bytes = [[0; Self::LANES]; 2];
+        self.store(a, &mut bytes[0]);
+        self.store(b, &mut bytes[1]);
+        from_fn(|half| {
+            let source = |i: usize| i / 16 * 16 + half * 8 + i % 16 / 2;
+            self.load(&from_fn::<_, { Self::LANES }>(|i| bytes[i % 2][source(i)]))
+        })
+    }
+
+    #[inline(always)]
     fn equal(self, a: Words, b: Words) -> Words {
         from_fn(|i| {
             let differ = a[i] ^ b[i];

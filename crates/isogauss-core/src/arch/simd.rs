@@ -24,6 +24,17 @@ pub trait Simd: Copy {
     fn splat(self, byte: u8) -> Self::Bytes;
     /// Bitwise and.
     fn and(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
+    /// Bitwise exclusive or.
+    fn xor(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
+    /// `a - b`, wrapping.
+    fn subtract(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
+    /// `v << bits` in each lane. `bits` is public, and at most 8.
+    fn shift_left(self, v: Self::Bytes, bits: u32) -> Self::Bytes;
+    /// `v >> bits` in each lane. `bits` is public, and at most 8.
+    fn shift_right(self, v: Self::Bytes, bits: u32) -> Self::Bytes;
+    /// Interleaves each group of 16 lanes, whatever the vector's length: a0, b0, … a7, b7 in that
+    /// group of the first result, and a8, b8, … a15, b15 in the second.
+    fn zip(self, a: Self::Bytes, b: Self::Bytes) -> [Self::Bytes; 2];
     /// `a == b`.
     fn equal(self, a: Self::Bytes, b: Self::Bytes) -> Self::Mask;
     /// `v >= 128`.

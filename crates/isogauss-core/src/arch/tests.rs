@@ -31,6 +31,15 @@ impl Task for Contract {
             let va = simd.load(&a);
             expect("top_bit", bit(simd.top_bit(va)), &|i| a[i] >> 7);
             expect("halve_up", simd.halve_up(va), &|i| a[i].div_ceil(2));
+            for bits in 0..=8 {
+                let (left, right) = (simd.shift_left(va, bits), simd.shift_right(va, bits));
+                expect("shift_left", left, &|i| a[i].unbounded_shl(bits));
+                expect("shift_right", right, &|i| a[i].unbounded_shr(bits));
+            }
+            for (half, zipped) in simd.zip(va, simd.load(&table)).into_iter().enumerate() {
+                let lane = |i: usize| i / 16 * 16 + half * 8 + i % 16 / 2;
+                expect("zip", zipped, &|i| [a[lane(i)], table[lane(i)]][i % 2]);
+            }
 
             for columns in [16, 32, 64, 128, 256] {
                 let index = simd.index(simd.and(va, simd.splat((columns - 1) as u8)), columns);
@@ -56,6 +65,8 @@ impl Task for Contract {
 
                 for b in EDGES {
                     let vb = simd.splat(b);
+                    expect("xor", simd.xor(va, vb), &|i| a[i] ^ b);
+                    expect("subtract", simd.subtract(va, vb), &|i| a[i].wrapping_sub(b));
                     expect("equal", bit(simd.equal(va, vb)), &|i| (a[i] == b).into());
                     expect("at_least", bit(simd.at_least(va, vb)), &|i| {
                         (a[i] >= b).into()
