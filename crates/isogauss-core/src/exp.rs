@@ -65,7 +65,7 @@ pub fn exp_minus<const N: usize>(y: &[u64; N]) -> [u64; N] {
 
 /// [`exp_minus`] of K fractions. Each product waits for the one before, so taking turns is faster.
 #[inline(always)]
-fn exp_minus_each<const N: usize, const K: usize>(ys: &[[u64; N]; K]) -> [[u64; N]; K] {
+pub(crate) fn exp_minus_each<const N: usize, const K: usize>(ys: &[[u64; N]; K]) -> [[u64; N]; K] {
     let coefficients = &const { inverse_factorials::<N>() };
     // 1/2! − y/3! + y²/4! − …, in which no partial result is negative.
     let mut values = [coefficients[degree(N) - 2]; K];

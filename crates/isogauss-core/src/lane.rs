@@ -2,10 +2,12 @@
 
 use zeroize::{DefaultIsZeroes, Zeroize};
 
-/// A signed integer of 16 bits or more, with the wrapping arithmetic that kernels need.
+/// A signed integer with the wrapping arithmetic that kernels need.
 pub trait Lane: Copy + Default + DefaultIsZeroes + Send + Sync + 'static {
     /// The low bits of `value`.
     fn truncate(value: i128) -> Self;
+    /// The integer whose little-endian bytes start `bytes`.
+    fn read(bytes: &[u8]) -> Self;
     /// The value.
     fn widen(self) -> i128;
     /// `self + other`, wrapping.
@@ -20,6 +22,10 @@ macro_rules! lanes {
             #[inline(always)]
             fn truncate(value: i128) -> Self {
                 value as Self
+            }
+            #[inline(always)]
+            fn read(bytes: &[u8]) -> Self {
+                Self::from_le_bytes(*bytes.first_chunk().expect("the bytes hold an integer"))
             }
             #[inline(always)]
             fn widen(self) -> i128 {
@@ -37,7 +43,7 @@ macro_rules! lanes {
     )*};
 }
 
-lanes!(i16 i32 i64 i128);
+lanes!(i8 i16 i32 i64 i128);
 
 /// `core::array::from_fn` for kernels. That one is not always inlined, and then runs without the
 /// back end's features.
@@ -48,6 +54,14 @@ pub fn from_fn<T: Copy + Default, const N: usize>(mut lane: impl FnMut(usize) ->
         *value = lane(i);
     }
     lanes
+}
+
+/// Fills `out` with the little-endian integers of `bytes`.
+#[inline(always)]
+pub fn read_all<L: Lane>(bytes: &[u8], out: &mut [L]) {
+    for (i, out) in out.iter_mut().enumerate() {
+        *out = L::read(&bytes[i * size_of::<L>()..]);
+    }
 }
 
 /// Zeroes `values` in a way that the compiler must keep.

@@ -27,6 +27,8 @@ pub mod convolution;
 pub mod ct;
 mod detect;
 #[doc(hidden)]
+pub mod epoch;
+#[doc(hidden)]
 pub mod exp;
 #[doc(hidden)]
 pub mod fold;
@@ -49,6 +51,8 @@ pub mod per_call;
 #[doc(hidden)]
 pub mod shuffled;
 mod source;
+#[doc(hidden)]
+pub mod spline;
 #[doc(hidden)]
 pub mod ziggurat;
 

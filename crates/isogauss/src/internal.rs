@@ -26,12 +26,14 @@ pub use crate::per_call::half_gaussian;
 
 // Tables.
 pub use crate::method::alias::{AliasChain, AliasTable};
+pub use crate::method::alias2::Alias2;
 pub use crate::method::arithmetic::{Arithmetic, splits};
 pub use crate::method::cdt::{Cdt, CdtTable};
 pub use crate::method::convolution::Convolution;
 pub use crate::method::knuth_yao::{KnuthYao, KnuthYaoTable};
 pub use crate::method::narrow::{NarrowTable, Scratch};
 pub use crate::method::shuffled::Shuffled;
+pub use crate::method::spline::Spline;
 pub use crate::method::tables::Tables;
 pub use crate::method::tier::Tier;
 pub use crate::method::ziggurat::{Curve, Form, Partition, Rectangle, Ziggurat};

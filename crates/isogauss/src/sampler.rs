@@ -24,6 +24,8 @@ pub struct Sampler<R> {
     kernel: Box<dyn Kernel>,
     /// The kernel of a new factor, which takes over when this batch has been handed out.
     successor: Option<Box<dyn Kernel>>,
+    /// The sample for which the kernel gives zero, wrapped.
+    origin: i128,
     /// The part of the kernel's batch that is still to be handed out.
     next: usize,
     end: usize,
@@ -39,6 +41,10 @@ impl DiscreteGaussian {
             source,
             kernel: self.certificate().plan().clone().kernel(self.cpu()),
             successor: None,
+            origin: self
+                .law()
+                .origin()
+                .wrapping_add(self.certificate().plan().bias()),
             next: 0,
             end: 0,
             modulus: None,
@@ -55,7 +61,7 @@ impl<R: RandomSource> Sampler<R> {
     /// the start of `out` may then hold samples, and the rest is as it was.
     pub fn fill<T: Sample>(&mut self, out: &mut [T]) -> Result<(), Error> {
         check::<T>(&self.gaussian.certificate().support())?;
-        let origin = self.gaussian.law().origin();
+        let origin = self.origin;
         self.fill_with(out, move |offset| wrap(offset.wrapping_add(origin)))
     }
 
@@ -70,7 +76,7 @@ impl<R: RandomSource> Sampler<R> {
         self.ensure_batch()?;
         let offset = self.kernel.batch().get(self.next);
         self.next += 1;
-        Ok(wrap(offset.wrapping_add(self.gaussian.law().origin())))
+        Ok(wrap(offset.wrapping_add(self.origin)))
     }
 
     /// Fills `out` with the next samples, reduced into [0, `modulus`) in constant time.
@@ -89,7 +95,7 @@ impl<R: RandomSource> Sampler<R> {
         };
         let top = (modulus - 1) as i128;
         check::<T>(&(0..=top))?;
-        let origin = self.gaussian.law().origin();
+        let origin = self.origin;
         let (low, high) = self.gaussian.certificate().support().into_inner();
         if top < i64::MAX.into() && -top <= low && high <= top {
             // Small noise needs the modulus added at most once.
@@ -135,6 +141,7 @@ impl<R: RandomSource> Sampler<R> {
             self.gaussian.cpu().vectorize(
                 #[inline(always)]
                 move || match batch {
+                    Batch::I8(offsets) => convert(&offsets[next..], now, map),
                     Batch::I16(offsets) => convert(&offsets[next..], now, map),
                     Batch::I32(offsets) => convert(&offsets[next..], now, map),
                     Batch::I64(offsets) => convert(&offsets[next..], now, map),
@@ -207,6 +214,9 @@ impl Sampler<Keystream> {
     ///
     /// Moving backwards repeats samples, which no scheme survives: seek only to split work.
     ///
+    /// It draws again the samples between the start of the batch and `index`. `alias-2` and `spline`
+    /// have batches of up to 65,536, so split their work at multiples of that.
+    ///
     /// # Errors
     ///
     /// Unless [`can_seek`](Self::can_seek), or if the keystream ends before that sample.
@@ -218,12 +228,14 @@ impl Sampler<Keystream> {
                 "the method {method} {why}; use numbered streams"
             )));
         };
-        let (batch, within) = (index / samples as u64, (index % samples as u64) as usize);
+        let (batch, mut within) = (index / samples as u64, (index % samples as u64) as usize);
         self.source.seek(u128::from(batch) * bytes as u128)?;
+        self.kernel.restart();
         self.next = self.end;
-        if within > 0 {
+        while within > 0 {
             self.ensure_batch()?;
-            self.next = within;
+            self.next = within.min(self.end);
+            within -= self.next;
         }
         Ok(())
     }

@@ -88,6 +88,7 @@ impl Program {
             Tables::Shuffled(plan) => shuffled(plan),
             Tables::Arithmetic(plan) => arithmetic(plan),
             Tables::Cdt(plan) => cdt(plan),
+            Tables::Alias2(_) | Tables::Spline(_) => unreachable!("no program has this plan"),
             Tables::CdtChain(_) => unreachable!("only Verilog has this plan"),
         };
         format!("pub mod {} {{\n{items}}}\n", self.name.replace('-', "_"))

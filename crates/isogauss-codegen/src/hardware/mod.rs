@@ -18,6 +18,8 @@ pub(crate) fn describe(gaussian: &DiscreteGaussian) -> Result<Value, Error> {
         }
         Tables::KnuthYao(plan) => knuth_yao::design(plan),
         Tables::AliasChain(_)
+        | Tables::Alias2(_)
+        | Tables::Spline(_)
         | Tables::Ziggurat(_)
         | Tables::Shuffled(_)
         | Tables::Arithmetic(_) => {

@@ -18,7 +18,11 @@ pub(crate) fn listing(tables: &Tables, bits: u32) -> Result<Listing, Error> {
         Tables::Cdt(plan) => Ok(cdt::listing(plan)),
         Tables::KnuthYao(plan) => knuth_yao::listing(plan, bits),
         Tables::Ziggurat(plan) => Ok(ziggurat::listing(plan)),
-        Tables::CdtChain(_) | Tables::Shuffled(_) | Tables::Arithmetic(_) => {
+        Tables::Alias2(_)
+        | Tables::Spline(_)
+        | Tables::CdtChain(_)
+        | Tables::Shuffled(_)
+        | Tables::Arithmetic(_) => {
             unreachable!("the registry gives C and Rust no such plan")
         }
     }

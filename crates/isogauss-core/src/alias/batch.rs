@@ -1,25 +1,10 @@
 //! The kernel that draws a whole batch.
 
-use super::planes::Planes;
+use super::draws::{ROWS, draw_coarse, draw_fine, planes, specialise, sum_prefixes};
 use super::table::{BATCH, POOL, ROW, Table, unfold};
 use crate::Backend;
 use crate::arch::{Cpu, Simd, Task};
 use crate::fold::Fold;
-
-/// Evaluates `$body` with `$name` bound to `$value`. On vector back ends each listed value gets
-/// its own copy of the code, in which loops unroll and tables stay in registers.
-macro_rules! specialise {
-    ($simd:ty, $name:ident = $value:expr, [$($constant:expr),*], $body:expr) => {{
-        let $name = $value;
-        let vector = const { !matches!(<$simd>::BACKEND, Backend::Portable) };
-        $(if vector && $name == $constant {
-            let $name = $constant;
-            $body
-        } else)* {
-            $body
-        }
-    }};
-}
 
 impl Table<'_> {
     /// Draws a batch of offsets x, and sets each sum to `sum * k + x`, wrapping. It overwrites
@@ -54,31 +39,17 @@ impl Task for ScaleAdd<'_> {
         let Table { coarse, fine, .. } = *self.table;
         let random = &mut self.random[..self.table.batch_bytes()];
 
-        let (planes, _) = random[fine.depth * POOL..].as_chunks_mut::<BATCH>();
+        let planes = planes(&mut random[fine.depth * POOL..]);
         let mut places = specialise!(
             S,
             shape = (coarse.columns, coarse.depth),
             [(16, 2), (32, 2), (64, 2), (32, 3), (64, 3), (128, 3)],
-            draw_coarse(simd, &coarse, shape, planes)
+            draw_coarse(simd, &coarse, shape, planes, 0..ROWS)
         );
         sum_prefixes(&mut places);
 
         // The processor can do this while it waits for those sums.
-        // A vector wider than the pool reads on into the next plane. Those lanes are never used.
-        let mut pool = [0; ROW];
-        for lane in (0..POOL).step_by(S::LANES) {
-            let ranks = specialise!(S, columns = fine.columns, [64, 128, 256], {
-                fine.draw::<S, false>(
-                    simd,
-                    (columns, fine.depth, fine.short),
-                    #[inline(always)]
-                    |i| simd.load(&random[i * POOL + lane..]),
-                )
-            });
-            simd.store(ranks, &mut pool[lane..]);
-        }
-
-        let pool = pool.first_chunk().expect("a row is longer than the pool");
+        let pool = &draw_fine(simd, &fine, random);
 
         let (planes, _) = random[fine.depth * POOL..].as_chunks::<BATCH>();
         let drawn = Drawn {
@@ -139,51 +110,5 @@ impl Drawn<'_> {
                 }
             }
         }
-    }
-}
-
-/// Replaces the second plane by the coarse ranks, and returns each column's count of escapes.
-#[inline(always)]
-fn draw_coarse<S: Simd>(
-    simd: S,
-    table: &Planes,
-    (columns, depth): (usize, usize),
-    planes: &mut [[u8; BATCH]],
-) -> [u8; ROW] {
-    let planes = &mut planes[..depth];
-    let escape = simd.splat((columns - 1) as u8);
-    let mut counts = [0; ROW];
-    for lane in (0..ROW).step_by(S::LANES) {
-        let mut count = simd.splat(0);
-        for at in (lane..BATCH).step_by(ROW) {
-            let rank = table.draw::<S, true>(
-                simd,
-                (columns, depth, 0),
-                #[inline(always)]
-                |i| simd.load(&planes[i][at..]),
-            );
-            count = simd.increment(count, simd.equal(rank, escape));
-            simd.store(rank, &mut planes[1][at..]);
-        }
-        simd.store(count, &mut counts[lane..]);
-    }
-    counts
-}
-
-/// Replaces each count by a byte below 160 that equals the sum of those before it, modulo `POOL`.
-#[inline(always)]
-fn sum_prefixes(counts: &mut [u8; ROW]) {
-    let mut before = 0;
-    for bytes in counts.as_chunks_mut::<8>().0 {
-        // Counts are at most 16, so no byte passes 31 + 8·16 and none carries.
-        const { assert!(POOL - 1 + 8 * (BATCH / ROW) < 160) };
-        let counts = u64::from_le_bytes(*bytes);
-        let mut sums = counts + before;
-        for shift in [8, 16, 32] {
-            // The barrier keeps this from becoming a multiplication, which may be a library call.
-            sums = sums.wrapping_add(crate::ct::opaque(sums << shift));
-        }
-        before = (sums >> 56) % POOL as u64;
-        *bytes = (sums - counts).to_le_bytes();
     }
 }

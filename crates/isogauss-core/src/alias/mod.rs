@@ -14,9 +14,12 @@
 //! Every batch runs the same instructions on the same addresses.
 
 mod batch;
+mod draws;
 mod planes;
 mod table;
 
+pub use draws::ROWS;
+pub(crate) use draws::{Plane, draw_coarse, draw_fine, planes, specialise, sum_prefixes};
 pub use planes::Planes;
 pub(crate) use table::unfold;
 pub use table::{BATCH, POOL, ROW, Table};

@@ -31,9 +31,9 @@ use crate::arch::Simd;
 #[derive(Clone, Copy, Debug)]
 pub struct Planes<'a> {
     bytes: &'a [u8],
-    pub(super) columns: usize,
-    pub(super) depth: usize,
-    pub(super) short: usize,
+    pub(crate) columns: usize,
+    pub(crate) depth: usize,
+    pub(crate) short: usize,
 }
 
 impl<'a> Planes<'a> {
@@ -60,7 +60,7 @@ impl<'a> Planes<'a> {
     /// repeat the fields, as constants where the caller has them. If `SIGNED`, the first byte's top
     /// bit is no part of the draw.
     #[inline(always)]
-    pub(super) fn draw<S: Simd, const SIGNED: bool>(
+    pub(crate) fn draw<S: Simd, const SIGNED: bool>(
         &self,
         simd: S,
         (columns, depth, short): (usize, usize, usize),

@@ -15,9 +15,9 @@ pub const ROW: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub struct Table<'a> {
     /// Its draws give their top bit to the sign, and its last column is the escape.
-    pub(super) coarse: Planes<'a>,
-    pub(super) fine: Planes<'a>,
-    pub(super) fold: Fold,
+    pub(crate) coarse: Planes<'a>,
+    pub(crate) fine: Planes<'a>,
+    pub(crate) fold: Fold,
 }
 
 impl<'a> Table<'a> {

@@ -90,7 +90,10 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn shift_left(self, v: Words, bits: u32) -> Words {
-        self.and(from_fn(|i| v[i] << bits), self.splat((0xff_u32 << bits) as u8))
+        self.and(
+            from_fn(|i| v[i] << bits),
+            self.splat((0xff_u32 << bits) as u8),
+        )
     }
 
     #[inline(always)]

@@ -155,11 +155,8 @@ impl NarrowTable for AliasTable {
     }
 
     fn describe(&self, draw: &mut Value) {
-        for (key, tier) in [("coarse", &self.coarse), ("fine", &self.fine)] {
-            let planes = tier.whole_planes().into_iter();
-            let hex = |plane: Vec<u8>| plane.iter().map(|byte| format!("{byte:02x}")).collect();
-            draw[key] = planes.map(hex).collect::<Vec<String>>().into();
-        }
+        draw["coarse"] = self.coarse.hexadecimal().into();
+        draw["fine"] = self.fine.hexadecimal().into();
     }
 
     fn draw_one(&self, cpu: Cpu, source: &mut dyn RandomSource) -> Result<i32, SourceError> {

@@ -3,18 +3,21 @@
 //! `auto` chooses one.
 
 pub mod alias;
+pub mod alias2;
 pub mod arithmetic;
 pub mod auto;
 pub mod cdt;
 mod cdt_chain;
 pub mod chain;
 pub mod convolution;
+pub mod epoch;
 pub mod gate;
 pub mod knuth_yao;
 pub mod narrow;
 pub mod plan;
 pub mod registry;
 pub mod shuffled;
+pub mod spline;
 pub mod tables;
 pub mod tier;
 pub mod timing;

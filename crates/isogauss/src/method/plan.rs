@@ -108,7 +108,7 @@ impl Evidence {
 /// How a kernel spends random bytes.
 #[derive(Clone, Copy, Debug)]
 pub enum Consumption {
-    /// Every batch is alike, so a sampler can seek.
+    /// Every batch is alike, so a sampler can seek. A kernel may give one in several parts.
     Fixed {
         /// Samples in a batch.
         samples: usize,
@@ -163,6 +163,19 @@ pub trait Plan: Debug + Send + Sync {
     /// It is asked for only when the support is small.
     fn exact_law(&self) -> Option<ExactLaw>;
 
+    /// What must be added to a kernel's output to give an offset from the origin.
+    fn bias(&self) -> i128 {
+        0
+    }
+
+    /// The random bytes of a stream's first `count` samples, if that is fixed.
+    fn bytes_for(&self, count: u64) -> Option<u128> {
+        let Consumption::Fixed { samples, bytes } = self.evidence().consumption else {
+            return None;
+        };
+        Some(u128::from(count.div_ceil(samples as u64)) * bytes as u128)
+    }
+
     /// A fresh kernel.
     fn kernel(self: Arc<Self>, cpu: Cpu) -> Box<dyn Kernel>;
 
@@ -194,6 +207,9 @@ pub trait Kernel: Send + Sync {
     /// A slice that starts with the current batch.
     fn batch(&self) -> Batch<'_>;
 
+    /// Forgets what later batches would share with earlier ones, as a seek must.
+    fn restart(&mut self) {}
+
     /// The random bits taken up to the end of the first `given` samples of this batch, if the
     /// method counts them. `given` is zero only before the first batch.
     fn bits_used(&self, _given: usize) -> Option<u64> {
@@ -201,9 +217,10 @@ pub trait Kernel: Send + Sync {
     }
 }
 
-/// Offsets from the origin, in whichever type suits the kernel.
+/// Offsets from the origin, less the plan's [bias](Plan::bias), in whichever type suits the kernel.
 #[allow(missing_docs, missing_debug_implementations)] // The samples are secret.
 pub enum Batch<'a> {
+    I8(&'a [i8]),
     I16(&'a [i16]),
     I32(&'a [i32]),
     I64(&'a [i64]),
@@ -215,6 +232,7 @@ impl Batch<'_> {
     #[inline]
     pub fn get(&self, index: usize) -> i128 {
         match self {
+            Self::I8(offsets) => offsets[index].into(),
             Self::I16(offsets) => offsets[index].into(),
             Self::I32(offsets) => offsets[index].into(),
             Self::I64(offsets) => offsets[index].into(),

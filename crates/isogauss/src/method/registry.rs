@@ -7,7 +7,7 @@ use super::plan::{Estimate, MethodOption, Refusal, Request, Target};
 use super::tables::Tables;
 use super::timing::Timing;
 use super::ziggurat::{FACTOR, MASKED_SCAN, RECTANGLES};
-use super::{alias, arithmetic, cdt, cdt_chain, knuth_yao, shuffled, ziggurat};
+use super::{alias, alias2, arithmetic, cdt, cdt_chain, knuth_yao, shuffled, spline, ziggurat};
 use crate::error::Error;
 use crate::exact::Domain;
 
@@ -116,6 +116,13 @@ registry! {
     /// An arithmetic decoder fed random bits. It takes little more than the law's entropy, and
     /// [counts](crate::Sampler::random_bits_used) what it takes.
     ArithmeticVartime = "arithmetic-vartime", Variable, Narrow, arithmetic::estimate, arithmetic::build;
+    /// The table and the law of [`Alias`](Self::Alias), with one pool of full-precision draws for
+    /// up to 65,536 samples. It is the fastest for narrow laws.
+    Alias2 = "alias-2", Constant, Narrow, alias2::estimate, alias2::build,
+        accepts: Domain::has_origin;
+    /// A cubic spline under the Gaussian, and a pool for what it leaves. It serves any σ from 6.64,
+    /// and is the fastest for wide laws.
+    Spline = "spline", Isochronous, Any, spline::estimate, spline::build;
 }
 
 impl Method {

@@ -215,6 +215,7 @@ impl<W: Lane> Kernel for Shuffling<W> {
                 .signed_bits()
                 .div_ceil(DIGIT_BITS);
             match self.draws[i].batch() {
+                Batch::I8(_) => unreachable!("a chain's sums have 16 bits or more"),
                 Batch::I16(draws) => shuffle.scale_add(cpu, draws, digits, k, sums),
                 Batch::I32(draws) => shuffle.scale_add(cpu, draws, digits, k, sums),
                 Batch::I64(draws) => shuffle.scale_add(cpu, draws, digits, k, sums),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::plan::Plan;
-use super::{alias, arithmetic, cdt, knuth_yao, shuffled, ziggurat};
+use super::{alias, alias2, arithmetic, cdt, knuth_yao, shuffled, spline, ziggurat};
 
 macro_rules! tables {
     ($($(#[$doc:meta])* $variant:ident($plan:ty),)*) => {
@@ -46,4 +46,8 @@ tables! {
     Shuffled(shuffled::Shuffled),
     /// Of `arithmetic-vartime`.
     Arithmetic(arithmetic::Arithmetic),
+    /// Of `alias-2`.
+    Alias2(alias2::Alias2),
+    /// Of `spline`.
+    Spline(spline::Spline),
 }

@@ -82,6 +82,12 @@ impl Tier {
         (0..=self.depth()).map(plane).collect()
     }
 
+    /// [`Self::whole_planes`] in hexadecimal, for a certificate.
+    pub fn hexadecimal(&self) -> Vec<String> {
+        let hex = |plane: Vec<u8>| plane.iter().map(|byte| format!("{byte:02x}")).collect();
+        self.whole_planes().into_iter().map(hex).collect()
+    }
+
     /// The kernel's view.
     pub fn planes(&self) -> Planes<'_> {
         Planes::new(&self.bytes, self.columns, self.short)
