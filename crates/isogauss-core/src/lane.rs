@@ -2,12 +2,12 @@
 
 use zeroize::{DefaultIsZeroes, Zeroize};
 
+use crate::arch::bytes::Integer;
+
 /// A signed integer with the wrapping arithmetic that kernels need.
-pub trait Lane: Copy + Default + DefaultIsZeroes + Send + Sync + 'static {
+pub trait Lane: Integer + Default + DefaultIsZeroes + Send + Sync + 'static {
     /// The low bits of `value`.
     fn truncate(value: i128) -> Self;
-    /// The integer whose little-endian bytes start `bytes`.
-    fn read(bytes: &[u8]) -> Self;
     /// The value.
     fn widen(self) -> i128;
     /// `self + other`, wrapping.
@@ -22,10 +22,6 @@ macro_rules! lanes {
             #[inline(always)]
             fn truncate(value: i128) -> Self {
                 value as Self
-            }
-            #[inline(always)]
-            fn read(bytes: &[u8]) -> Self {
-                Self::from_le_bytes(*bytes.first_chunk().expect("the bytes hold an integer"))
             }
             #[inline(always)]
             fn widen(self) -> i128 {
@@ -54,14 +50,6 @@ pub fn from_fn<T: Copy + Default, const N: usize>(mut lane: impl FnMut(usize) ->
         *value = lane(i);
     }
     lanes
-}
-
-/// Fills `out` with the little-endian integers of `bytes`.
-#[inline(always)]
-pub fn read_all<L: Lane>(bytes: &[u8], out: &mut [L]) {
-    for (i, out) in out.iter_mut().enumerate() {
-        *out = L::read(&bytes[i * size_of::<L>()..]);
-    }
 }
 
 /// Zeroes `values` in a way that the compiler must keep.

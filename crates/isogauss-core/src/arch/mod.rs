@@ -11,6 +11,7 @@ mod avx2;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx512;
 pub mod barrier;
+pub mod bytes;
 pub mod dit;
 pub mod floats;
 pub(crate) mod keystream;

@@ -2,9 +2,10 @@
 
 use super::pool::{Pool, Schedule, WINDOW};
 use crate::alias::{BATCH, Plane, ROW, ROWS, Table, draw_fine, planes, specialise, unfold};
+use crate::arch::bytes::write_bytes;
 use crate::arch::{Cpu, Simd, Task};
 use crate::fold::Fold;
-use crate::lane::{Lane, read_all};
+use crate::lane::Lane;
 use crate::{RandomSource, SourceError};
 
 impl Table<'_> {
@@ -114,12 +115,13 @@ impl<L: Lane> Task for DrawBatch<'_, L> {
 #[inline(always)]
 fn store_signed<S: Simd, L: Lane>(simd: S, size: S::Bytes, negative: S::Mask, out: &mut [L]) {
     if size_of::<L>() == 1 {
-        let (ones, mut bytes) = (
-            simd.select(negative, simd.splat(0xff), simd.splat(0)),
-            [0; ROW],
+        let ones = simd.select(negative, simd.splat(0xff), simd.splat(0));
+        let signed = simd.subtract(simd.xor(size, ones), ones);
+        write_bytes(
+            out,
+            #[inline(always)]
+            |bytes| simd.store(signed, bytes),
         );
-        simd.store(simd.subtract(simd.xor(size, ones), ones), &mut bytes);
-        read_all(&bytes, out);
     } else {
         let mut words = [0; ROW];
         simd.scale_add(&mut words, 0, size, negative);

@@ -1,6 +1,6 @@
 //! Bytes that have been generated and not yet read.
 
-use zeroize::Zeroize;
+use crate::lane::wipe;
 
 /// Holds its unread bytes at its end. Wiped on drop.
 #[derive(Clone)]
@@ -61,6 +61,6 @@ impl<const N: usize> Buffer<N> {
 
 impl<const N: usize> Drop for Buffer<N> {
     fn drop(&mut self) {
-        self.bytes.zeroize();
+        wipe(&mut self.bytes);
     }
 }

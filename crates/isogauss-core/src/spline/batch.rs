@@ -1,21 +1,21 @@
 //! The kernel that draws a whole batch. It works on planes of bytes, and transposes them last.
 
 use super::shape::{ESCAPE, MIDDLE, Table};
-use crate::alias::{BATCH, Plane, ROW, ROWS};
+use crate::alias::{Plane, ROW, ROWS};
 use crate::arch::{Simd, Task};
 use crate::epoch::{Pool, Schedule};
-use crate::lane::{Lane, read_all};
 
-pub(super) struct DrawBatch<'a, L, const W: usize> {
+pub(super) struct DrawBatch<'a, const W: usize> {
     pub table: &'a Table<'a>,
     pub schedule: &'a Schedule,
     /// Two of coarse draws, two of terms, and those of u, least significant first.
     pub planes: &'a mut [Plane],
     pub pool: &'a mut Pool<W>,
-    pub out: &'a mut [L; BATCH],
+    /// The values, as little-endian integers of W bytes.
+    pub out: &'a mut [u8],
 }
 
-impl<L: Lane, const W: usize> Task for DrawBatch<'_, L, W> {
+impl<const W: usize> Task for DrawBatch<'_, W> {
     type Output = ();
 
     #[inline(always)]
@@ -31,8 +31,9 @@ impl<L: Lane, const W: usize> Task for DrawBatch<'_, L, W> {
         let whole = ((table.bits as usize - 1) / 8).clamp((W / 2).saturating_sub(2), W - 2);
         let spare = table.bits.wrapping_neg() % 8;
         let planes = &mut planes[..5 + whole];
+        let out = &mut out.as_chunks_mut::<ROW>().0.as_chunks_mut::<W>().0[..ROWS];
         let phase = table.phase.to_be_bytes().map(|byte| simd.splat(byte));
-        let (zero, escape) = (simd.splat(0), simd.splat(ESCAPE as u8));
+        let (mut bytes, escape) = ([simd.splat(0); W], simd.splat(ESCAPE as u8));
 
         for rows in schedule.rounds() {
             let (sizes, coarse) = ((schedule.capacity(), whole + 2), (&table.coarse, (32, 2)));
@@ -64,26 +65,32 @@ impl<L: Lane, const W: usize> Task for DrawBatch<'_, L, W> {
                     let top = simd.and(top, simd.splat(0xff >> spare));
                     let joined = simd.xor(simd.shift_left(cell, 8 - spare), top);
                     let escaped = simd.equal(rank, escape);
-                    let mut bytes = [zero; W];
-                    for (i, byte) in bytes.iter_mut().enumerate() {
-                        let drawn = if i < whole {
-                            plane!(4 + i)
-                        } else if i == whole {
-                            joined
-                        } else if i == whole + 1 {
-                            highest
-                        } else {
-                            continue;
+                    macro_rules! settle {
+                        ($i:expr, $drawn:expr) => {
+                            simd.select(escaped, round.entry(simd, $i, places), $drawn)
                         };
-                        *byte = simd.select(escaped, round.entry(simd, i, places), drawn);
+                    }
+                    if W <= 8 {
+                        // These fit in registers, if every index is a constant.
+                        for (i, byte) in bytes.iter_mut().enumerate() {
+                            *byte = match i.checked_sub(whole) {
+                                None => settle!(i, plane!(4 + i)),
+                                Some(0) => settle!(i, joined),
+                                Some(1) => settle!(i, highest),
+                                Some(_) => simd.splat(0),
+                            };
+                        }
+                    } else {
+                        for (i, byte) in bytes[..whole].iter_mut().enumerate() {
+                            *byte = settle!(i, plane!(4 + i));
+                        }
+                        bytes[whole] = settle!(whole, joined);
+                        bytes[whole + 1] = settle!(whole + 1, highest);
                     }
                     places = simd.increment(places, escaped);
 
-                    for (part, values) in transpose(simd, bytes).into_iter().enumerate() {
-                        let mut bytes = [0; ROW];
-                        simd.store(values, &mut bytes);
-                        let at = row * ROW + (part * ROW + lane) / W;
-                        read_all(&bytes, &mut out[at..][..S::LANES / W]);
+                    for (part, values) in out[row].iter_mut().zip(transpose(simd, bytes)) {
+                        simd.store(values, &mut part[lane..]);
                     }
                 }
             }

@@ -28,6 +28,7 @@ pub use shape::{
 
 use crate::alias::{BATCH, planes};
 use crate::arch::Cpu;
+use crate::arch::bytes::write_bytes;
 use crate::epoch::{Pool, Schedule};
 use crate::lane::Lane;
 use crate::{RandomSource, SourceError};
@@ -54,12 +55,14 @@ impl Table<'_> {
                 pool.push(*value.to_le_bytes().first_chunk().expect("W is at most 16"));
             });
         })?;
-        cpu.run(DrawBatch {
-            table: self,
-            schedule,
-            planes: planes(random),
-            pool,
-            out,
+        write_bytes(out, |out| {
+            cpu.run(DrawBatch {
+                table: self,
+                schedule,
+                planes: planes(random),
+                pool,
+                out,
+            })
         });
         Ok(())
     }

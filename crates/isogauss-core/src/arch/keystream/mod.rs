@@ -19,8 +19,6 @@ mod chacha_neon;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod chacha_x86;
 
-use zeroize::Zeroize;
-
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use {aes_neon::routines as aes256, chacha_neon::routines as chacha20};
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -33,6 +31,7 @@ use {none as aes256, none as chacha20};
 
 use super::Cpu;
 use crate::Generator;
+use crate::lane::wipe;
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 fn none(_: Cpu) -> [Option<Routine>; 0] {
@@ -59,8 +58,8 @@ struct Schedule {
 
 impl Drop for Schedule {
     fn drop(&mut self) {
-        self.rows.as_flattened_mut().zeroize();
-        self.low_byte_terms.zeroize();
+        wipe(self.rows.as_flattened_mut());
+        wipe(&mut self.low_byte_terms);
     }
 }
 
