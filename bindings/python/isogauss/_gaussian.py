@@ -15,6 +15,9 @@ from ._lazy import lazy
 
 # Python integers are made this many at a time.
 _PIECE = 4096
+# A draw of this many takes less time than letting go of the GIL.
+_SHORT = 1024
+_INT64 = np.dtype(np.int64)
 
 
 class _Draws:
@@ -46,8 +49,13 @@ class _Draws:
         pass 64 bits. `dtype` or `out` can choose any integer type that holds the whole support.
         `modulus` reduces samples into [0, modulus). Making Python integers is not constant time.
         """
-        if size is None and out is None and dtype is None and modulus is None:
-            return self._stream.one()
+        if out is None and dtype is None and modulus is None:
+            if size is None:
+                return self._stream.one()
+            if type(size) is int and size <= _SHORT and self._fits_int64:
+                out = np.empty(size, _INT64)
+                self._stream.fill_short(out)
+                return out
         q = None if modulus is None else integer("modulus", modulus, 128)
         if out is not None:
             if size is not None or dtype is not None:
@@ -59,8 +67,7 @@ class _Draws:
             return self._stream.integers(1, q)[0]
         else:
             if dtype is None:
-                low, high = self._native.support() if q is None else (0, q - 1)
-                dtype = np.int64 if low >= -(2**63) and high < 2**63 else object
+                dtype = _INT64 if (self._fits_int64 if q is None else q <= 2**63) else object
             out = np.empty(size, dtype)
 
         if out.dtype == object:
@@ -73,6 +80,10 @@ class _Draws:
         else:
             raise TypeError(f"samples are integers; give an integer dtype, not {out.dtype}")
         return out
+
+    @lazy
+    def _fits_int64(self) -> bool:
+        return self._native.fits_int64()
 
     @lazy
     def certificate(self) -> Certificate:

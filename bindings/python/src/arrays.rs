@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use bytemuck::Pod;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
+use pyo3::ffi;
 use pyo3::prelude::*;
 
 use crate::error::Result;
@@ -41,6 +42,32 @@ pub fn write<T: Pod>(buffer: &mut Bytes) -> Result<&mut [T]> {
     let (start, count) = parts(buffer, true)?;
     // SAFETY: as for `read`. The Python layer never passes an output that overlaps an input.
     Ok(unsafe { std::slice::from_raw_parts_mut(start, count) })
+}
+
+/// Calls `work` on the memory of a new, contiguous array of `T`. It asks for no format or shape, which
+/// take NumPy longer to describe than a short draw takes.
+pub fn with_plain<T: Pod>(
+    array: &Bound<PyAny>,
+    work: impl FnOnce(&mut [T]) -> Result<()>,
+) -> Result<()> {
+    let mut view = ffi::Py_buffer::new();
+    // SAFETY: the object is live, and this thread holds the interpreter.
+    if unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), &mut view, ffi::PyBUF_WRITABLE) } != 0 {
+        return Err(PyErr::fetch(array.py()).into());
+    }
+    let outcome = match view.len as usize {
+        0 => work(&mut []),
+        length => {
+            // SAFETY: the export is that many writable bytes, which no other thread has seen yet.
+            let bytes = unsafe { std::slice::from_raw_parts_mut(view.buf.cast::<u8>(), length) };
+            bytemuck::try_cast_slice_mut(bytes)
+                .map_err(|_| PyValueError::new_err("the array is misaligned").into())
+                .and_then(work)
+        }
+    };
+    // SAFETY: the export succeeded, and nothing borrows it any more.
+    unsafe { ffi::PyBuffer_Release(&mut view) };
+    outcome
 }
 
 /// Calls `work` on consecutive ranges that cover `0..count`, and at least once.

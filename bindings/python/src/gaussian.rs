@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 use zeroize::Zeroizing;
 
-use crate::arrays::{Bytes, in_pieces, with_type, write};
+use crate::arrays::{Bytes, in_pieces, with_plain, with_type, write};
 use crate::error::Result;
 use crate::{Options, origin, pairs};
 
@@ -26,6 +26,10 @@ impl Gaussian {
 
     fn backend(&self) -> &'static str {
         self.0.backend().name()
+    }
+
+    fn fits_int64(&self) -> bool {
+        self.0.fits::<i64>()
     }
 
     /// Options that give these very tables, with every choice of `auto` named.
@@ -98,6 +102,13 @@ impl Sampler {
 
     fn fill(&self, py: Python, mut out: Bytes, code: &str, modulus: Option<u128>) -> Result<()> {
         with_type!(code, T => self.fill_slice(py, write::<T>(&mut out)?, modulus))
+    }
+
+    /// Fills a short array of int64 without letting go of the GIL.
+    fn fill_short(&self, out: &Bound<PyAny>) -> Result<()> {
+        with_plain(out, |out: &mut [i64]| {
+            Ok(self.0.with(|sampler| sampler.fill(out))?)
+        })
     }
 
     fn integers<'py>(
