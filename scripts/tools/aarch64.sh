@@ -1,2 +1,2 @@
-# A C compiler and an emulator for 64-bit Arm
+# A C compiler for 64-bit Arm, and QEMU
 from_apt gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user

@@ -1,7 +1,7 @@
 //! Runs the cases with their secrets marked, and counts what Memcheck finds in each.
 //!
 //! ```text
-//! valgrind -q --error-limit=no target/release/taint BACKEND [PART-OF-NAME]
+//! valgrind -q --error-limit=no target/release/taint BACKEND [--quick | PART-OF-NAME]
 //! ```
 //!
 //! Verdicts go to standard output, and Memcheck's reports to standard error.
@@ -47,7 +47,7 @@ fn fault(case: &Case, backend: Backend, secret: &[u8]) -> Option<&'static str> {
 fn run() -> Result<(), String> {
     let mut arguments = std::env::args().skip(1);
     let backend = arguments.next().and_then(|name| Backend::from_name(&name));
-    let backend = backend.ok_or("usage: taint BACKEND [PART-OF-NAME]")?;
+    let backend = backend.ok_or("usage: taint BACKEND [--quick | PART-OF-NAME]")?;
     let filter = arguments.next().unwrap_or_default();
     // Valgrind hides from the program each feature that it cannot run.
     if Cpu::new(backend).map(|cpu| cpu.run(Dispatched)) != Some(backend) {
@@ -61,7 +61,10 @@ fn run() -> Result<(), String> {
     isogauss_core::ct::set_declassify_hook(valgrind::untaint);
 
     let mut cases = cases::all();
-    cases.retain(|case| case.name.contains(&filter));
+    cases.retain(|case| match filter.as_str() {
+        "--quick" => case.quick,
+        part => case.name.contains(part),
+    });
     if cases.is_empty() {
         return Err(format!("no case has '{filter}' in its name"));
     }

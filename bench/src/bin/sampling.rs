@@ -13,7 +13,10 @@ const LAWS: [(&str, &str, u32, f64); 5] = [
 ];
 
 /// Two back ends, and the most that the first one's time may be over the second's.
-const BACKEND_RATIOS: [(Backend, Backend, f64); 1] = [(Backend::Avx2, Backend::Avx512, 3.0)];
+const BACKEND_RATIOS: [(Backend, Backend, f64); 2] = [
+    (Backend::Ssse3, Backend::Avx2, 2.3),
+    (Backend::Avx2, Backend::Avx512, 3.0),
+];
 
 fn main() -> Result<()> {
     let backends: Vec<_> = Backend::ALL.iter().filter(|b| b.is_available()).collect();

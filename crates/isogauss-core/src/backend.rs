@@ -14,11 +14,23 @@ pub enum Backend {
     Avx512,
     /// 64-bit Arm with NEON. The keystream uses the AES instructions too where they are present.
     Neon,
+    /// x86-64 with SSSE3, for processors without AVX2. The keystream uses AES-NI too where it is
+    /// present.
+    Ssse3,
+    /// WebAssembly's SIMD, in a build with the Cargo feature or the target feature `simd128`.
+    Simd128,
 }
 
 impl Backend {
     /// Every back end, whether or not this processor has it.
-    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512, Self::Neon];
+    pub const ALL: &[Self] = &[
+        Self::Portable,
+        Self::Ssse3,
+        Self::Avx2,
+        Self::Avx512,
+        Self::Neon,
+        Self::Simd128,
+    ];
 
     /// The name that the command line uses.
     pub const fn name(self) -> &'static str {
@@ -27,6 +39,8 @@ impl Backend {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Ssse3 => "ssse3",
+            Self::Simd128 => "simd128",
         }
     }
 

@@ -137,13 +137,14 @@ struct Scan<'a> {
 
 impl Task for Scan<'_> {
     type Output = ();
+    const PLAIN: bool = true;
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) {
         // As many lanes as stay in registers.
         match S::BACKEND {
             Backend::Portable if cfg!(target_pointer_width = "32") => self.in_lanes::<1>(),
-            Backend::Portable | Backend::Neon => self.in_lanes::<16>(),
+            Backend::Portable | Backend::Neon | Backend::Simd128 => self.in_lanes::<16>(),
             _ => self.in_lanes::<32>(),
         }
     }

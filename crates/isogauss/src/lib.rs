@@ -25,6 +25,7 @@
 //! | `getrandom` (default) | `Keystream::from_os` |
 //! | `rand_core_0_6`, `rand_core_0_9`, `rand_core_0_10` | that version's generators as sources |
 //! | `rand_0_9`, `rand_0_10` | that version's `Distribution` for [`DiscreteGaussian`] |
+//! | `simd128` | on WebAssembly, [`Backend::Simd128`]; the engine must then have SIMD |
 
 mod builder;
 mod certificate;

@@ -20,13 +20,25 @@ mod neon;
 mod portable;
 pub(crate) mod rows;
 mod simd;
+#[cfg(all(
+    target_arch = "wasm32",
+    any(feature = "simd128", target_feature = "simd128")
+))]
+mod simd128;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod ssse3;
 #[cfg(test)]
 mod tests;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub use neon::Neon;
+#[cfg(all(
+    target_arch = "wasm32",
+    any(feature = "simd128", target_feature = "simd128")
+))]
+pub use simd128::Simd128;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub use {avx2::Avx2, avx512::Avx512};
+pub use {avx2::Avx2, avx512::Avx512, ssse3::Ssse3};
 pub use {portable::Portable, simd::Simd};
 
 use crate::Backend;
@@ -36,42 +48,70 @@ pub trait Task {
     /// What the work returns.
     type Output;
 
+    /// Whether the work ignores the token, and leaves its loops for the compiler to vectorise. A
+    /// back end that would compile those no better then shares the portable copy.
+    const PLAIN: bool = false;
+
     /// Does the work. Mark this and all that it calls `#[inline(always)]`: code that is not
     /// inlined is compiled without the token's features.
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
-/// A back end that this processor is known to have.
-#[derive(Clone, Copy, Debug)]
-pub enum Cpu {
-    /// See [`Backend::Portable`].
-    Portable,
-    /// See [`Backend::Avx2`].
+/// Defines [`Cpu`] from the vector back ends. Each has a token and a [`Backend`] of one name.
+macro_rules! backends {
+    ($(#[$target:meta] $name:ident,)*) => {
+        /// A back end that this processor is known to have.
+        #[derive(Clone, Copy, Debug)]
+        pub enum Cpu {
+            /// See [`Backend::Portable`].
+            Portable,
+            $(#[doc = concat!("See [`Backend::", stringify!($name), "`].")] #[$target] $name($name),)*
+        }
+
+        impl Cpu {
+            /// The proof for `backend`, if this processor has it.
+            pub fn new(backend: Backend) -> Option<Self> {
+                match backend {
+                    Backend::Portable => Some(Self::Portable),
+                    $(#[$target] Backend::$name => $name::detect().map(Self::$name),)*
+                    _ => None,
+                }
+            }
+
+            /// The back end that this proves.
+            pub fn backend(self) -> Backend {
+                match self {
+                    Self::Portable => Backend::Portable,
+                    $(#[$target] Self::$name(_) => Backend::$name,)*
+                }
+            }
+
+            /// Runs `task` with this back end's token and features.
+            #[inline(always)]
+            pub fn run<T: Task>(self, task: T) -> T::Output {
+                match self {
+                    Self::Portable => Portable.run(task),
+                    $(#[$target] Self::$name(token) => token.run(task),)*
+                }
+            }
+        }
+    };
+}
+
+backends! {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    Avx2(Avx2),
-    /// See [`Backend::Avx512`].
+    Ssse3,
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    Avx512(Avx512),
-    /// See [`Backend::Neon`].
+    Avx2,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx512,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-    Neon(Neon),
+    Neon,
+    #[cfg(all(target_arch = "wasm32", any(feature = "simd128", target_feature = "simd128")))]
+    Simd128,
 }
 
 impl Cpu {
-    /// The proof for `backend`, if this processor has it.
-    pub fn new(backend: Backend) -> Option<Self> {
-        match backend {
-            Backend::Portable => Some(Self::Portable),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Backend::Avx2 => Avx2::detect().map(Self::Avx2),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Backend::Avx512 => Avx512::detect().map(Self::Avx512),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Backend::Neon => Neon::detect().map(Self::Neon),
-            _ => None,
-        }
-    }
-
     /// Every back end of this processor, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         Backend::ALL.iter().copied().filter_map(Self::new)
@@ -82,33 +122,6 @@ impl Cpu {
         Self::available().last().unwrap_or(Self::Portable)
     }
 
-    /// The back end that this proves.
-    pub fn backend(self) -> Backend {
-        match self {
-            Self::Portable => Backend::Portable,
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx2(_) => Backend::Avx2,
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx512(_) => Backend::Avx512,
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Self::Neon(_) => Backend::Neon,
-        }
-    }
-
-    /// Runs `task` with this back end's token and features.
-    #[inline(always)]
-    pub fn run<T: Task>(self, task: T) -> T::Output {
-        match self {
-            Self::Portable => Portable.run(task),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx2(token) => token.run(task),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx512(token) => token.run(task),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Self::Neon(token) => token.run(task),
-        }
-    }
-
     /// Lets the compiler vectorise plain loops with this back end's features. Mark the closure
     /// `#[inline(always)]`.
     #[inline(always)]
@@ -116,6 +129,7 @@ impl Cpu {
         struct Plain<F>(F);
         impl<R, F: FnOnce() -> R> Task for Plain<F> {
             type Output = R;
+            const PLAIN: bool = true;
             #[inline(always)]
             fn run<S: Simd>(self, _: S) -> R {
                 (self.0)()

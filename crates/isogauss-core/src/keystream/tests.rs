@@ -216,6 +216,8 @@ fn backends_offer_all_their_kernels() {
         let kernels = match cpu.backend() {
             Backend::Avx512 => (3, 2),
             Backend::Avx2 => (1 + optional, 1),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Ssse3 => (std::is_x86_feature_detected!("aes").into(), 1),
             Backend::Neon => (optional, 1),
             _ => (0, 0),
         };

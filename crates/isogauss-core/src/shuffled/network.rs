@@ -10,11 +10,18 @@ type Words = [i32; LANES];
 pub fn sort(cpu: Cpu, rows: &mut [Words], key: i32) {
     match cpu {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        Cpu::Ssse3(unit) => unit.run(Sort(Network { unit, key }, rows)),
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Cpu::Avx2(unit) => unit.run(Sort(Network { unit, key }, rows)),
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Cpu::Avx512(unit) => sort(Cpu::Avx2(unit.avx2()), rows, key),
         #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
         Cpu::Neon(unit) => unit.run(Sort(Network { unit, key }, rows)),
+        #[cfg(all(
+            target_arch = "wasm32",
+            any(feature = "simd128", target_feature = "simd128")
+        ))]
+        Cpu::Simd128(unit) => unit.run(Sort(Network { unit, key }, rows)),
         _ => Network {
             unit: Portable,
             key,

@@ -190,14 +190,15 @@ struct Sift<'a> {
 
 impl Task for Sift<'_> {
     type Output = ();
+    const PLAIN: bool = true;
 
     #[inline(always)]
     fn run<S: Simd>(mut self, _: S) {
         // As many lanes as stay in registers.
         match S::BACKEND {
             Backend::Portable if cfg!(target_pointer_width = "32") => self.scan::<1>(),
-            Backend::Portable | Backend::Neon | Backend::Avx2 => self.scan::<16>(),
-            _ => self.scan::<64>(),
+            Backend::Avx512 => self.scan::<64>(),
+            _ => self.scan::<16>(),
         }
         self.decide();
     }

@@ -95,7 +95,7 @@ fn gap(outcome: &Outcome, needs: Needs, backend: Backend) -> Option<Gap> {
     if !outcome.secret_matters {
         Some(Gap::Secret)
     } else if vectors && needs == Needs::VectorAes {
-        (arch::has_vector_aes() && outcome.vector_aes_steps == 0).then_some(Gap::VectorAes)
+        (arch::has_vector_aes(backend) && outcome.vector_aes_steps == 0).then_some(Gap::VectorAes)
     } else {
         (vectors && outcome.vector_steps == 0).then_some(Gap::Vectors)
     }

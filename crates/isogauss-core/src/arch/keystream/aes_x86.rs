@@ -13,6 +13,7 @@ use core::convert::identity;
 use super::{Routine, Schedule, reread};
 use crate::arch::Cpu;
 
+cpufeatures::new!(aes, "aes");
 cpufeatures::new!(vaes, "vaes");
 
 pub(super) fn routines(cpu: Cpu) -> [Option<Routine>; 3] {
@@ -23,10 +24,11 @@ pub(super) fn routines(cpu: Cpu) -> [Option<Routine>; 3] {
     };
     let avx512 = matches!(cpu, Cpu::Avx512(_));
     let avx2 = avx512 || matches!(cpu, Cpu::Avx2(_));
+    let aesni = avx2 || matches!(cpu, Cpu::Ssse3(_)) && aes::get();
     [
         avx512.then(|| routine(vaes512::generate)),
         (avx2 && vaes::get()).then(|| routine(vaes256::generate)),
-        avx2.then(|| routine(aesni::generate)),
+        aesni.then(|| routine(aesni::generate)),
     ]
 }
 
@@ -37,7 +39,7 @@ fn load(row: &[u8; 16]) -> __m128i {
 }
 
 /// The key expansion of FIPS 197, four words at a time, and then the low byte's terms.
-#[target_feature(enable = "avx2,aes")]
+#[target_feature(enable = "ssse3,aes")]
 fn expand(schedule: &mut Schedule) {
     let rows = &mut schedule.rows;
     for i in 2..rows.len() {
@@ -185,11 +187,24 @@ macro_rules! kernel {
     };
 }
 
+/// A round that keeps its place among the others. With two-operand instructions the compiler would
+/// finish a few blocks before it starts the rest, and copy the keys to the stack.
+#[target_feature(enable = "aes")]
+#[inline]
+fn ordered_round(state: __m128i, key: __m128i) -> __m128i {
+    let mut state = _mm_aesenc_si128(state, key);
+    // SAFETY: the template is a comment, so nothing runs.
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(xmm_reg) state, options(nomem, nostack, preserves_flags))
+    };
+    state
+}
+
 kernel! {
-    aesni, "avx2,aes", __m128i,
+    aesni, "ssse3,aes", __m128i,
     lane_numbers: _mm_setzero_si128(),
     identity, _mm_add_epi64, _mm_xor_si128,
-    _mm_aesenc_si128, _mm_aesenclast_si128, _mm_loadu_si128, _mm_storeu_si128
+    ordered_round, _mm_aesenclast_si128, _mm_loadu_si128, _mm_storeu_si128
 }
 
 kernel! {

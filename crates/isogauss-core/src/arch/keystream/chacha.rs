@@ -5,7 +5,7 @@
 macro_rules! kernel {
     (
         $features:literal, $vector:ty, $splat:ident, $add:ident, $xor:ident,
-        $low32:ident, $high32:ident, $low64:ident, $high64:ident
+        $low32:expr, $high32:expr, $low64:expr, $high64:expr
     ) => {
         /// The bytes made at once.
         pub(super) const BATCH: usize = 16 * size_of::<$vector>();

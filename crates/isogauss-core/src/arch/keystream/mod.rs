@@ -16,6 +16,11 @@ mod aes_x86;
 mod chacha;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod chacha_neon;
+#[cfg(all(
+    target_arch = "wasm32",
+    any(feature = "simd128", target_feature = "simd128")
+))]
+mod chacha_wasm;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod chacha_x86;
 
@@ -23,9 +28,18 @@ mod chacha_x86;
 use {aes_neon::routines as aes256, chacha_neon::routines as chacha20};
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use {aes_x86::routines as aes256, chacha_x86::routines as chacha20};
+#[cfg(all(
+    target_arch = "wasm32",
+    any(feature = "simd128", target_feature = "simd128")
+))]
+use {chacha_wasm::routines as chacha20, none as aes256};
 #[cfg(not(any(
     all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon")
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(
+        target_arch = "wasm32",
+        any(feature = "simd128", target_feature = "simd128")
+    )
 )))]
 use {none as aes256, none as chacha20};
 
@@ -123,12 +137,13 @@ impl Kernel {
 ///
 /// Otherwise it lifts the reads out of a loop, runs out of registers, and copies the key to the
 /// stack on every call.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
 fn reread<T>(value: &T) -> &T {
+    #[allow(unused_mut)] // WebAssembly has no inline assembly, and no registers to run out of.
     let mut pointer = core::ptr::from_ref(value);
     // SAFETY: the template is a comment, so the pointer is still that of `value`.
     unsafe {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         core::arch::asm!("/* {0} */", inout(reg) pointer, options(readonly, nostack, preserves_flags));
         &*pointer
     }

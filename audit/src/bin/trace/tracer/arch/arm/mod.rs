@@ -285,6 +285,6 @@ pub fn disassemble(site: usize) -> String {
 }
 
 /// Whether this processor has AES instructions.
-pub fn has_vector_aes() -> bool {
+pub fn has_vector_aes(_: isogauss::Backend) -> bool {
     std::arch::is_aarch64_feature_detected!("aes")
 }

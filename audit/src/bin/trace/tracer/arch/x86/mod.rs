@@ -219,7 +219,10 @@ pub fn disassemble(site: usize) -> String {
     text
 }
 
-/// Whether this processor has AES on vectors wider than one block.
-pub fn has_vector_aes() -> bool {
-    is_x86_feature_detected!("vaes")
+/// Whether this processor has AES on vectors as wide as the back end's.
+pub fn has_vector_aes(backend: isogauss::Backend) -> bool {
+    match backend {
+        isogauss::Backend::Ssse3 => is_x86_feature_detected!("aes"),
+        _ => is_x86_feature_detected!("vaes"),
+    }
 }

@@ -18,6 +18,7 @@ pub fn on(backend: Backend) -> Vec<Planted> {
         };
     }
     match backend {
+        Backend::Ssse3 => list![Branch branch_128, Mask store_128, Binary64 divide_128],
         Backend::Avx2 => list![
             Index gather_256, Mask load_256, Mask store_256, Binary64 divide_256, Operand extract
         ],
@@ -44,6 +45,30 @@ fn vector_256(last: i32) -> __m256i {
 fn vector_512(last: i32) -> __m512i {
     // SAFETY: any bits are a vector.
     unsafe { std::mem::transmute(lanes::<16>(last)) }
+}
+
+#[target_feature(enable = "ssse3")]
+fn branch_128(x: u8) {
+    if _mm_movemask_epi8(black_box(_mm_set1_epi8(x as i8))) != 0 {
+        black_box(x);
+    }
+}
+
+#[target_feature(enable = "ssse3")]
+fn store_128(x: u8) {
+    let (mut table, mask) = ([0; 16], _mm_set_epi32(i32::from(x) << 31, 1, 1, 1));
+    let (start, zeros) = black_box((table.as_mut_ptr(), _mm_setzero_si128()));
+    // SAFETY: the table holds a vector, and the fence completes the store.
+    unsafe {
+        _mm_maskmoveu_si128(zeros, mask, start);
+        _mm_sfence();
+    }
+}
+
+#[target_feature(enable = "ssse3")]
+fn divide_128(x: u8) {
+    let divisors = black_box(_mm_set_pd(x.into(), 1.0));
+    black_box(_mm_div_pd(_mm_set1_pd(3.0), divisors));
 }
 
 #[target_feature(enable = "avx2")]

@@ -114,16 +114,23 @@ fn operands(instruction: &Instruction) -> Vec<Wanted> {
 }
 
 pub fn step(instruction: &Instruction) -> Step {
+    use Mnemonic::*;
+    let mnemonic = instruction.mnemonic();
     let uses = |test: fn(Register) -> bool| {
         (0..instruction.op_count()).any(|i| test(instruction.op_register(i)))
     };
+    // Scalar code too has 16-byte registers, for its doubles, its copies and its zeros.
+    let copies = matches!(mnemonic, Movaps | Movups | Movdqa | Movdqu | Xorps | Pxor);
+    let aes = matches!(mnemonic, Aesenc | Vaesenc);
+    let packed = aes || instruction.memory_size().is_packed() && !copies;
     let widths = [
         (Backend::Avx512, uses(Register::is_zmm)),
         (Backend::Avx2, uses(Register::is_ymm)),
+        (Backend::Ssse3, uses(Register::is_xmm) && packed),
     ];
     Step {
         site: instruction.ip() as usize,
         vectors: widths.iter().find(|width| width.1).map(|width| width.0),
-        aes: instruction.mnemonic() == Mnemonic::Vaesenc,
+        aes,
     }
 }
