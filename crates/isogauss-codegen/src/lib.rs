@@ -19,6 +19,8 @@
 //! The crate then says `mod noise { include!(concat!(env!("OUT_DIR"), "/noise.rs")); }`.
 
 mod answers;
+#[doc(hidden)]
+pub mod draft;
 mod hardware;
 mod header;
 mod kernel;

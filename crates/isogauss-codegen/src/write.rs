@@ -1,9 +1,10 @@
-//! Writing a set of files so that nothing is lost.
+//! Writing generated files into a folder, over nothing but other generated files.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::draft::{self, Draft};
 use crate::header::MARKER;
 
 /// After a failure the folder is as it was, or is gone if it was new.
@@ -11,7 +12,7 @@ pub(crate) fn all_or_none(folder: &Path, files: &[(String, String)]) -> io::Resu
     let is_missing =
         |path: &&Path| !path.as_os_str().is_empty() && path.symlink_metadata().is_err();
     let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
-    let written = create(folder).and_then(|()| replace(folder, files, |a, b| fs::rename(a, b)));
+    let written = create(folder).and_then(|()| replace(folder, files));
     if written.is_err() {
         for path in missing {
             let _ = fs::remove_dir(path);
@@ -28,48 +29,17 @@ fn create(folder: &Path) -> io::Result<()> {
     })
 }
 
-/// The new files are made whole in a private folder, which keeps the old ones until all are in place.
-fn replace(
-    folder: &Path,
-    files: &[(String, String)],
-    mut rename: impl FnMut(&Path, &Path) -> io::Result<()>,
-) -> io::Result<()> {
-    let permissions = files.iter().map(|(name, _)| old_permissions(folder, name));
-    let permissions = permissions.collect::<io::Result<Vec<_>>>()?;
-    let stage = tempfile::Builder::new()
-        .prefix(".isogauss-")
-        .tempdir_in(folder);
-    // The cause is all that a user needs; the temporary name would only puzzle.
-    let stage = stage.map_err(|error| io::Error::from(error.kind()))?;
-    let mut moves = Vec::new();
-    for ((name, text), permissions) in files.iter().zip(permissions) {
-        let (new, target) = (stage.path().join(name), folder.join(name));
-        let mut file = File::create_new(&new)?;
-        file.write_all(text.as_bytes())?;
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
-            moves.push((target.clone(), stage.path().join(format!("{name}.old"))));
-        }
-        // Some file systems report a full disk only now.
-        file.sync_all()?;
-        moves.push((new, target));
-    }
-    for (done, (from, to)) in moves.iter().enumerate() {
-        if let Err(error) = rename(from, to) {
-            let mut undone = moves[..done].iter().rev();
-            if undone.try_for_each(|(from, to)| rename(to, from)).is_err() {
-                let kept = stage.keep();
-                let message = format!("{error}; the old files are in {}", kept.display());
-                return Err(io::Error::other(message));
-            }
-            return Err(error);
-        }
-    }
-    Ok(())
+fn replace(folder: &Path, files: &[(String, String)]) -> io::Result<()> {
+    let start = |(name, text): &(String, String)| {
+        let draft = Draft::beside(folder.join(name), old_file(folder, name)?.as_ref())?;
+        draft.file.as_file().write_all(text.as_bytes())?;
+        Ok(draft)
+    };
+    draft::publish(files.iter().map(start).collect::<io::Result<_>>()?)
 }
 
-/// The permissions of the generated file that `name` will replace, if there is one.
-fn old_permissions(folder: &Path, name: &str) -> io::Result<Option<fs::Permissions>> {
+/// The generated file that `name` will replace, if there is one.
+fn old_file(folder: &Path, name: &str) -> io::Result<Option<Metadata>> {
     let path = folder.join(name);
     let old = match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -87,35 +57,5 @@ fn old_permissions(folder: &Path, name: &str) -> io::Result<Option<fs::Permissio
         );
         return Err(io::Error::new(ErrorKind::AlreadyExists, message));
     }
-    Ok(Some(old.permissions()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failure_at_any_step_leaves_the_old_files() {
-        let files = ["a", "b", "c"].map(|name| (name.to_owned(), format!("{MARKER} new")));
-        let old = format!("{MARKER} old");
-        for failing in 1..=5 {
-            let folder = tempfile::tempdir().unwrap();
-            for name in ["a", "c"] {
-                fs::write(folder.path().join(name), &old).unwrap();
-            }
-            let mut step = 0;
-            let rename = |from: &Path, to: &Path| {
-                step += 1;
-                if step == failing {
-                    return Err(ErrorKind::StorageFull.into());
-                }
-                fs::rename(from, to)
-            };
-            assert!(replace(folder.path(), &files, rename).is_err());
-            assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
-            for name in ["a", "c"] {
-                assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), old);
-            }
-        }
-    }
+    Ok(Some(old))
 }

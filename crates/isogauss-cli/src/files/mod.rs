@@ -1,8 +1,8 @@
 //! Input and output files. The path `-` means a standard stream.
 
-mod draft;
 mod input;
 mod output;
+mod pending;
 mod signals;
 mod watched;
 
@@ -10,9 +10,9 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-pub use draft::uninterrupted;
 pub use input::Input;
 pub use output::{Output, print};
+pub use pending::uninterrupted;
 pub use watched::Watched;
 
 /// A standard stream as a file, without the standard library's buffer.

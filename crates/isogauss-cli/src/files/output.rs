@@ -5,16 +5,17 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use isogauss_codegen::draft::{Draft, folder};
 use isogauss_sign::internal::{MAX_KEY_FILE_BYTES, is_key};
 
-use super::draft::{Draft, folder};
+use super::pending::Pending;
 use super::{Input, quote, signals, unbuffered};
 use crate::error::{Error, Result};
 
 /// An unbuffered output. A regular file stays as it was unless [`finish`](Self::finish) succeeds.
 pub struct Output {
     file: File,
-    draft: Option<Draft>,
+    draft: Option<Pending>,
     name: String,
 }
 
@@ -41,12 +42,7 @@ impl Output {
         let (existing, path) = match (existing, path) {
             (Err(error), Some(path)) if error.kind() == io::ErrorKind::NotFound => {
                 let target = follow(path).map_err(fail)?.ok_or(error).map_err(fail)?;
-                let (file, draft) = Draft::create(target, None).map_err(fail)?;
-                return Ok(Self {
-                    file,
-                    draft: Some(draft),
-                    name,
-                });
+                return Self::start(&name, || Draft::beside(target, None)).map_err(fail);
             }
             (existing, path) => (existing.map_err(fail)?, path),
         };
@@ -60,12 +56,7 @@ impl Output {
             if holds_key(&target) {
                 return refuse(&"a key");
             }
-            let (file, draft) = Draft::create(target, Some(&old)).map_err(fail)?;
-            return Ok(Self {
-                file,
-                draft: Some(draft),
-                name,
-            });
+            return Self::start(&name, || Draft::beside(target, Some(&old))).map_err(fail);
         }
         Ok(Self {
             file: existing,
@@ -76,19 +67,19 @@ impl Output {
 
     /// Opens a file that must be new, with the Unix permissions `mode`.
     pub fn create_key(path: &Path, mode: u32) -> Result<Self> {
-        signals::survive_size_limit();
         let name = quote(path);
-        match Draft::claim(path.to_owned(), mode) {
-            Ok((file, draft)) => Ok(Self {
-                file,
-                draft: Some(draft),
-                name,
-            }),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(Error::new(format!(
+        Self::start(&name, || Draft::claim(path, mode)).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => Error::new(format!(
                 "{name} exists, and no key is overwritten; choose another prefix, or move it away"
-            ))),
-            Err(error) => Err(failure(&name, &error)),
-        }
+            )),
+            _ => failure(&name, &error),
+        })
+    }
+
+    fn start(name: &str, make: impl FnOnce() -> io::Result<Draft>) -> io::Result<Self> {
+        let (file, draft) = Pending::start(make)?;
+        let (draft, name) = (Some(draft), name.to_owned());
+        Ok(Self { file, draft, name })
     }
 
     /// Waits until a regular file's bytes are on the disk.
@@ -109,7 +100,7 @@ impl Output {
 
     /// Declares the output whole.
     pub fn finish(self) -> Result<()> {
-        let published = self.draft.map_or(Ok(()), |draft| draft.publish(self.file));
+        let published = self.draft.map_or(Ok(()), Pending::publish);
         published.map_err(|error| failure(&self.name, &error))
     }
 }

@@ -12,10 +12,10 @@ pub fn survive_size_limit() {
     }
 }
 
-/// Calls `tidy` when a signal asks the process to end, and then lets the signal end it. What `tidy`
-/// returns, such as a lock, is held to the end.
+/// Calls `tidy` when a signal asks the process to end, and then lets the signal end it. What `lock`
+/// returns is held to the end.
 #[cfg(unix)]
-pub fn before_ending<T: 'static>(tidy: fn() -> T) -> std::io::Result<()> {
+pub fn before_ending<T: 'static>(lock: fn() -> T, tidy: fn(&mut T)) -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     // A signal that the caller ignores, as `nohup` does, stays ignored where the system tells us.
@@ -30,7 +30,8 @@ pub fn before_ending<T: 'static>(tidy: fn() -> T) -> std::io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new(watched)?;
     std::thread::Builder::new().spawn(move || {
         for signal in &mut signals {
-            let _held = tidy();
+            let mut held = lock();
+            tidy(&mut held);
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;
@@ -38,6 +39,6 @@ pub fn before_ending<T: 'static>(tidy: fn() -> T) -> std::io::Result<()> {
 }
 
 #[cfg(not(unix))]
-pub fn before_ending<T>(_tidy: fn() -> T) -> std::io::Result<()> {
+pub fn before_ending<T>(_: fn() -> T, _: fn(&mut T)) -> std::io::Result<()> {
     Ok(())
 }
