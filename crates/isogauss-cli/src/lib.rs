@@ -13,8 +13,8 @@ mod progress;
 
 use std::ffi::OsString;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use error::{Error, Result};
 
@@ -38,7 +38,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 
 fn parse_and_run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<()> {
     match Cli::try_parse_from(args) {
-        Ok(cli) => cli.command.run(),
+        Ok(cli) => cli.command.run(Cli::command),
         Err(help) if !help.use_stderr() => files::print(help.render()),
         Err(help) if help.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             let help = help.render().to_string();

@@ -1,6 +1,5 @@
 //! `isogauss completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::error::Result;
@@ -14,14 +13,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, mut cli: clap::Command) -> Result<()> {
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(
-        args.shell,
-        &mut crate::Cli::command(),
-        "isogauss",
-        &mut script,
-    );
+    clap_complete::generate(args.shell, &mut cli, "isogauss", &mut script);
     print(String::from_utf8_lossy(&script))
 }

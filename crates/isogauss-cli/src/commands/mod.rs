@@ -20,12 +20,15 @@ macro_rules! commands {
         #[derive(clap::Subcommand)]
         pub enum Command {
             $($variant(Box<$module::Args>),)*
+            Completions(completions::Args),
         }
 
         impl Command {
-            pub fn run(&self) -> Result<()> {
+            /// `cli` describes the whole command line.
+            pub fn run(&self, cli: fn() -> clap::Command) -> Result<()> {
                 match self {
                     $(Self::$variant(args) => $module::run(args),)*
+                    Self::Completions(args) => completions::run(args, cli()),
                 }
             }
         }
@@ -42,5 +45,4 @@ commands! {
     Sign => sign,
     Verify => verify,
     Generate => generate,
-    Completions => completions,
 }

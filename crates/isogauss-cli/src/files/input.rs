@@ -19,9 +19,9 @@ pub struct Input {
 impl Input {
     /// `role` is the flag that gave the path, or words such as "the message".
     pub fn open(role: &str, path: &Path) -> Result<Self> {
-        let name = format!("{role} {}", super::quote(path));
+        let name = format!("{role} {}", quote(path));
         let file = if path == Path::new("-") {
-            super::unbuffered(io::stdin())
+            unbuffered(io::stdin())
         } else {
             File::open(path)
         };
@@ -63,4 +63,24 @@ impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+/// A standard stream as a file, without the standard library's buffer.
+#[cfg(unix)]
+pub fn unbuffered(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+/// A standard stream as a file, without the standard library's buffer.
+#[cfg(windows)]
+pub fn unbuffered(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    Ok(stream.as_handle().try_clone_to_owned()?.into())
+}
+
+/// A path as messages give it, on one line.
+pub fn quote(path: &Path) -> String {
+    format!(
+        "'{}'",
+        path.to_string_lossy().replace(char::is_control, "?")
+    )
 }

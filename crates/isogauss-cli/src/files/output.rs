@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use isogauss_codegen::draft::{Draft, folder};
 use isogauss_sign::internal::{MAX_KEY_FILE_BYTES, is_key};
 
+use super::input::{Input, quote, unbuffered};
 use super::pending::Pending;
-use super::{Input, quote, signals, unbuffered};
+use super::signals;
 use crate::error::{Error, Result};
 
 /// An unbuffered output. A regular file stays as it was unless [`finish`](Self::finish) succeeds.

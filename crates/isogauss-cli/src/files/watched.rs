@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::Input;
+use super::input::Input;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 

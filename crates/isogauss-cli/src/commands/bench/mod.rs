@@ -9,6 +9,7 @@ use crate::args::names::{self, Generators};
 use crate::args::{LawArgs, MethodArgs};
 use crate::error::{Error, Result, note};
 use crate::files::print;
+use table::Case;
 use timer::Timer;
 
 /// The laws measured when none is given: σ, the precision, and whether to try every method.
@@ -39,15 +40,6 @@ pub struct Args {
     law: LawArgs,
     #[command(flatten)]
     method: MethodArgs,
-}
-
-/// One measurement.
-struct Case {
-    gaussian: DiscreteGaussian,
-    generator: Generator,
-    /// Whether `auto` chose the method.
-    auto: bool,
-    timer: Timer,
 }
 
 #[derive(Default)]

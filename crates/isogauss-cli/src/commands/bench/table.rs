@@ -1,9 +1,18 @@
 //! Measurements, for people and for programs. `block` is the time of a keystream block.
 
-use isogauss::Backend;
+use isogauss::{Backend, DiscreteGaussian, Generator};
 use serde_json::{Value, json};
 
-use super::Case;
+use super::timer::Timer;
+
+/// One measurement.
+pub struct Case {
+    pub gaussian: DiscreteGaussian,
+    pub generator: Generator,
+    /// Whether `auto` chose the method.
+    pub auto: bool,
+    pub timer: Timer,
+}
 
 pub(super) fn json(cases: &[Case], block: f64) -> Value {
     let object = |case: &Case| {

@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::chunk::Integer;
-
 /// The bytes of a table entry: a line, padding, and last the line's length.
 const ENTRY: usize = 8;
 const MAX_ENTRIES: u64 = 1 << 16;
@@ -43,7 +41,11 @@ impl Decimal {
     }
 
     /// Writes a line for each value, and gives the length of the text.
-    pub fn write<T: Integer>(&self, values: &[T], text: &mut [u8]) -> usize {
+    pub fn write<T: Copy + itoa::Integer + Into<i128>>(
+        &self,
+        values: &[T],
+        text: &mut [u8],
+    ) -> usize {
         if self.table.is_empty() {
             return values
                 .iter()
