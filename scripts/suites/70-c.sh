@@ -10,6 +10,34 @@ cc -std=c99 -Wall -Wextra -Werror -pedantic bindings/c/tests/contract.c "${flags
 LD_LIBRARY_PATH=$SCRATCH/prefix/lib "$SCRATCH/contract" falcon-512 falcon-padded-1024 blzzrd-1 ring-tesla >"$SCRATCH/stream"
 "$built/isogauss" sample --sigma 3.19 --seed 7 --stream 5 -n 1500 | cmp - "$SCRATCH/stream"
 
+# Each library exports what the header declares, and nothing else.
+lib=$SCRATCH/prefix/lib
+if [[ $(uname) == Linux ]]; then
+    grep -v '^ *//' bindings/c/include/isogauss.h | grep -o 'isogauss_[a-z0-9_]*(' | tr -d '(' | sort >"$SCRATCH/declared"
+    exports_the_header() {
+        nm --extern-only --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort | diff "$SCRATCH/declared" -
+    }
+    exports_the_header "$lib/libisogauss.a"
+    exports_the_header --dynamic "$lib/libisogauss.so"
+    if exports_the_header "$built/libisogauss_c.a" &>/dev/null; then die "Rust's own symbols were not seen"; fi
+
+    # The neighbour brings its own copy of Rust's runtime. Its sqrt loses to -lm.
+    echo '#[no_mangle] extern "C" fn neighbour() -> i32 {
+        let caught = std::panic::catch_unwind(|| std::panic::resume_unwind(Box::new(7)));
+        caught.unwrap_or_else(|thrown| *thrown.downcast().unwrap())
+    }' | rustc --crate-type staticlib - -o "$SCRATCH/neighbour.a"
+    cc -std=c99 -Wall -Werror -I bindings/c/include bindings/c/tests/guest.c "$lib/libisogauss.a" -lm \
+        "$SCRATCH/neighbour.a" -lpthread -ldl -o "$SCRATCH/guest"
+    "$SCRATCH/guest"
+fi
+cc -std=c99 -I bindings/c/include bindings/c/tests/contract.c "$lib/libisogauss.a" -lpthread -ldl -lm -o "$SCRATCH/static"
+"$SCRATCH/static" falcon-512 | cmp - "$SCRATCH/stream"
+
+# CMake can plan a build for macOS on any system.
+cmake -S bindings/c/tests/package -B "$SCRATCH/package" -G 'Unix Makefiles' -DCMAKE_PREFIX_PATH="$SCRATCH/prefix" \
+    -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_C_COMPILER_FORCED=ON >/dev/null
+grep -qF -- "-rpath,$lib" "$SCRATCH/package/CMakeFiles/noise.dir/link.txt" || die "no rpath on macOS"
+
 CFLAGS='-Wall -Wextra -Werror' CXXFLAGS='-Wall -Wextra -Werror' \
     cmake -S examples/c -B "$SCRATCH/build" -DCMAKE_PREFIX_PATH="$SCRATCH/prefix" >/dev/null
 cmake --build "$SCRATCH/build" >/dev/null

@@ -16,6 +16,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The version of this header. isogauss_version() gives that of the library in use.
+#define ISOGAUSS_VERSION_MAJOR 0
+#define ISOGAUSS_VERSION_MINOR 1
+#define ISOGAUSS_VERSION_PATCH 0
+#define ISOGAUSS_VERSION_STRING "0.1.0"
+
 // The outcome of a call. Later releases may add failures.
 enum isogauss_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -65,11 +71,6 @@ typedef struct isogauss_signing_key isogauss_signing_key;
 // A public key.
 typedef struct isogauss_verifying_key isogauss_verifying_key;
 
-// A caller's own generator. It fills `bytes` with `length` uniform secret bytes and returns 0, or
-// else returns anything else. It runs on the thread that asks for samples, one call at a time for
-// each sampler, and must not use that sampler, throw or jump out.
-typedef int (*isogauss_random_fn)(void *context, uint8_t *bytes, size_t length);
-
 // The integer high * 2^64 + low.
 typedef struct isogauss_int128 {
   // The low 64 bits.
@@ -77,6 +78,11 @@ typedef struct isogauss_int128 {
   // The high 64 bits, with the sign.
   int64_t high;
 } isogauss_int128;
+
+// A caller's own generator. It fills `bytes` with `length` uniform secret bytes and returns 0, or
+// else returns anything else. It runs on the thread that asks for samples, one call at a time for
+// each sampler, and must not use that sampler, throw or jump out.
+typedef int (*isogauss_random_fn)(void *context, uint8_t *bytes, size_t length);
 
 #ifdef __cplusplus
 extern "C" {
@@ -111,6 +117,12 @@ isogauss_status isogauss_gaussian_certificate_json(const struct isogauss_gaussia
 // Stores a bound on log2 of one sample's statistical distance from the ideal law.
 isogauss_status isogauss_gaussian_log2_statistical_distance(const struct isogauss_gaussian *gaussian,
                                                             double *out);
+
+// Stores the least and the greatest value that a sample can take. A `_fill` function needs a type
+// that holds both.
+isogauss_status isogauss_gaussian_support(const struct isogauss_gaussian *gaussian,
+                                          struct isogauss_int128 *least,
+                                          struct isogauss_int128 *greatest);
 
 // Builds the tables for widths from `sigma_min` to `sigma_max`, which lie between 1.2 and 2^30
 // and within a factor of 16. `options` may be "", or give precision and backend.

@@ -2,7 +2,8 @@
 
 use std::ffi::c_char;
 
-use crate::pointers::{self, Sink, create, destroy, exported, handle, store};
+use crate::int128::Int128;
+use crate::pointers::{self, Sink, checked, create, destroy, exported, handle, store};
 use crate::status::Status;
 
 /// A discrete Gaussian with its tables and their certificate. It holds no secret.
@@ -67,5 +68,22 @@ pub unsafe extern "C" fn isogauss_gaussian_log2_statistical_distance(
 ) -> Status {
     exported! {
         store(out, || Ok(handle("gaussian", gaussian)?.0.certificate().log2_statistical_distance()))
+    }
+}
+
+/// Stores the least and the greatest value that a sample can take. A `_fill` function needs a type
+/// that holds both.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_gaussian_support(
+    gaussian: *const Gaussian,
+    least: *mut Int128,
+    greatest: *mut Int128,
+) -> Status {
+    exported! {
+        let support = handle("gaussian", gaussian)?.0.certificate().support();
+        let (least, greatest) = (checked("least", least, 1)?, checked("greatest", greatest, 1)?);
+        least.write((*support.start()).into());
+        greatest.write((*support.end()).into());
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ pub mod status;
 mod pointers;
 
 pub mod gaussian;
+pub mod int128;
 pub mod per_call;
 pub mod random;
 pub mod sampler;

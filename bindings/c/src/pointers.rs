@@ -8,7 +8,7 @@ use crate::status::{Failure, Result, Status};
 
 /// Checks all that can be checked of `count` values at `pointer`.
 #[inline]
-fn checked<T>(name: &str, pointer: *const T, count: usize) -> Result<*mut T> {
+pub fn checked<T>(name: &str, pointer: *const T, count: usize) -> Result<*mut T> {
     if count == 0 {
         Ok(NonNull::dangling().as_ptr())
     } else if pointer.is_null() || !pointer.is_aligned() {

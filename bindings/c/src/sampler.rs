@@ -7,21 +7,13 @@ use isogauss_bindings::{Origin, Shared, Source};
 use zeroize::Zeroizing;
 
 use crate::gaussian::Gaussian;
+use crate::int128::Int128;
 use crate::pointers::{create, destroy, exported, handle, output};
 use crate::random::{self, RandomFn};
 use crate::status::{Result, Status};
 
 /// A law joined to a source of random bytes.
 pub struct Sampler(Shared<isogauss::Sampler<Source>>);
-
-/// The integer high * 2^64 + low.
-#[repr(C)]
-pub struct Int128 {
-    /// The low 64 bits.
-    pub low: u64,
-    /// The high 64 bits, with the sign.
-    pub high: i64,
-}
 
 unsafe fn open(gaussian: *const Gaussian, origin: Origin) -> Result<Sampler> {
     // SAFETY: the caller's promise is passed on.
@@ -146,7 +138,7 @@ pub unsafe extern "C" fn isogauss_sampler_fill_i128(
             for out in out.chunks_mut(samples.len()) {
                 sampler.fill(&mut samples[..out.len()])?;
                 for (out, &x) in out.iter_mut().zip(&*samples) {
-                    *out = Int128 { low: x as u64, high: (x >> 64) as i64 };
+                    *out = x.into();
                 }
             }
             Ok(())

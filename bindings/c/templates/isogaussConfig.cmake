@@ -6,6 +6,10 @@ if(NOT TARGET isogauss::isogauss)
     IMPORTED_LOCATION "${_isogauss_prefix}/lib/@SHARED@"
     IMPORTED_SONAME "@SHARED@"
     INTERFACE_INCLUDE_DIRECTORIES "${_isogauss_prefix}/include")
+  if(APPLE)
+    # CMake gives a program an rpath only if the library's name asks for one.
+    set_target_properties(isogauss::isogauss PROPERTIES IMPORTED_SONAME "@rpath/@SHARED@")
+  endif()
   add_library(isogauss::static STATIC IMPORTED)
   set_target_properties(isogauss::static PROPERTIES
     IMPORTED_LOCATION "${_isogauss_prefix}/lib/libisogauss.a"

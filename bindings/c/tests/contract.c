@@ -92,6 +92,32 @@ static void bad_arguments(void) {
     isogauss_gaussian_free(good);
 }
 
+static void version(void) {
+#if ISOGAUSS_VERSION_MAJOR == 0 && ISOGAUSS_VERSION_MINOR < 1
+#error the preprocessor cannot read the version
+#endif
+    char text[40];
+    sprintf(text, "%d.%d.%d", ISOGAUSS_VERSION_MAJOR, ISOGAUSS_VERSION_MINOR, ISOGAUSS_VERSION_PATCH);
+    CHECK(!strcmp(text, ISOGAUSS_VERSION_STRING) && !strcmp(text, isogauss_version()));
+}
+
+static void support(void) {
+    isogauss_gaussian *narrow = law("sigma=3.2, method=alias");
+    isogauss_gaussian *far = law("sigma=3.2, method=alias, center=-2^100");
+    isogauss_int128 least = {7, 7}, greatest;
+    GIVES(NULL_POINTER, isogauss_gaussian_support(NULL, &least, &greatest));
+    GIVES(NULL_POINTER, isogauss_gaussian_support(narrow, NULL, &greatest));
+    GIVES(NULL_POINTER, isogauss_gaussian_support(narrow, &least, NULL));
+    CHECK(least.low == 7 && least.high == 7);
+    for (int64_t high = 0; high >= -(INT64_C(1) << 36); high -= INT64_C(1) << 36) {
+        GIVES(OK, isogauss_gaussian_support(high ? far : narrow, &least, &greatest));
+        CHECK(least.low == (uint64_t)-44 && least.high == high - 1);
+        CHECK(greatest.low == 44 && greatest.high == high);
+    }
+    isogauss_gaussian_free(narrow);
+    isogauss_gaussian_free(far);
+}
+
 static void one_law_in_every_type(void) {
     enum { COUNT = 1 << 18 };
     static int8_t tiny[COUNT];
@@ -299,6 +325,8 @@ static void standard_keys(void) {
 }
 
 int main(int argc, char **argv) {
+    version();
+    support();
     bad_arguments();
     one_law_in_every_type();
     own_generator();
