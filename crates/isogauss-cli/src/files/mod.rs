@@ -1,5 +1,7 @@
 //! Input and output files. The path `-` means a standard stream.
 
+#[cfg(unix)]
+mod arch;
 mod input;
 mod output;
 mod pending;

@@ -16,26 +16,27 @@ pub fn survive_size_limit() {
 /// returns is held to the end.
 #[cfg(unix)]
 pub fn before_ending<T: 'static>(lock: fn() -> T, tidy: fn(&mut T)) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::consts::{SIGABRT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
 
-    // A signal that the caller ignores, as `nohup` does, stays ignored where the system tells us.
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status
-        .lines()
-        .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok())
-        .unwrap_or(0);
-    let watched = [SIGHUP, SIGINT, SIGQUIT, SIGTERM]
+    use super::arch;
+
+    let watched = [SIGABRT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU]
         .into_iter()
-        .filter(|signal| ignored >> (signal - 1) & 1 == 0);
+        .filter(|&signal| !arch::is_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(watched)?;
+    // A failed allocation aborts.
+    arch::delay_abort(5)?;
+    let (started, start) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || {
+        let _ = started.send(());
         for signal in &mut signals {
             let mut held = lock();
             tidy(&mut held);
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;
-    Ok(())
+    // A thread may run out of memory as it starts, and there must be nothing to tidy until then.
+    start.recv().map_err(std::io::Error::other)
 }
 
 #[cfg(not(unix))]

@@ -117,9 +117,9 @@ fn a_failed_run_leaves_the_old_file() {
     assert_untouched(&folder);
 }
 
-/// Starts a run that waits for entropy with its temporary file open.
-fn stalled(folder: &Folder, setup: &str) -> Child {
-    let script = format!("{setup} exec \"$0\" sample --sigma 3 --entropy - -o out");
+/// Starts a run, through any `wrapper`, that waits for entropy with its temporary file open.
+fn stalled(folder: &Folder, setup: &str, wrapper: &str) -> Child {
+    let script = format!("{setup} exec {wrapper} \"$0\" sample --sigma 3 --entropy - -o out");
     let child = shell(folder, &script)
         .stdin(Stdio::piped())
         .spawn()
@@ -149,9 +149,15 @@ fn ended_by(folder: &Folder, mut child: Child, signals: &[i32]) -> Option<i32> {
 #[test]
 fn an_interrupted_run_leaves_the_old_file() {
     let folder = with_old_file();
-    for (signal, name) in [(1, "HUP"), (2, "INT"), (15, "TERM")] {
+    for (signal, name) in [
+        (1, "HUP"),
+        (2, "INT"),
+        (6, "ABRT"),
+        (15, "TERM"),
+        (24, "XCPU"),
+    ] {
         // The tests themselves may have been started with the signal ignored.
-        if run_shell(&folder, &format!("kill -{name} $$"))
+        if run_shell(&folder, &format!("ulimit -c 0; kill -{name} $$"))
             .status
             .success()
         {
@@ -159,7 +165,7 @@ fn an_interrupted_run_leaves_the_old_file() {
             continue;
         }
         assert_eq!(
-            ended_by(&folder, stalled(&folder, ""), &[signal]),
+            ended_by(&folder, stalled(&folder, "ulimit -c 0;", ""), &[signal]),
             Some(signal)
         );
         assert_untouched(&folder);
@@ -167,13 +173,56 @@ fn an_interrupted_run_leaves_the_old_file() {
 }
 
 #[test]
-fn an_ignored_hangup_stays_ignored() {
+fn ignored_signals_stay_ignored_even_without_proc() {
     let folder = with_old_file();
-    assert_eq!(
-        ended_by(&folder, stalled(&folder, "trap '' HUP;"), &[1, 15]),
-        Some(15)
-    );
-    assert_untouched(&folder);
+    let hide = r#"unshare -rm sh -c 'mount -t tmpfs none /proc && exec "$@"' sh"#;
+    for wrapper in ["", hide] {
+        let trial = run_shell(&folder, &format!("{wrapper} true"));
+        if !trial.status.success() {
+            eprintln!("skipped hiding /proc, which is not allowed here");
+            continue;
+        }
+        let child = stalled(&folder, "trap '' HUP INT QUIT;", wrapper);
+        assert_eq!(ended_by(&folder, child, &[1, 2, 3, 15]), Some(15));
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn a_limit_on_memory_means_fewer_threads() {
+    let sample = "sample --sigma 3.2 --seed 1 -n 2e6 --format i32";
+    let expected = bytes(sample);
+    for limit in [
+        "-v 100000",
+        "-v 200000",
+        "-v 500000",
+        "-v 900000",
+        "-d 20000",
+    ] {
+        let folder = with_old_file();
+        let script = format!("ulimit {limit}; exec \"$0\" {sample} --threads 64 -o out");
+        let output = run_shell(&folder, &script);
+        assert!(output.status.success(), "{limit}: {output:?}");
+        assert!(output.stderr.starts_with(b"note: the system allows only"));
+        assert_eq!(folder.names(), ["out"]);
+        assert!(folder.read("out") == expected);
+    }
+}
+
+#[test]
+fn running_out_of_memory_at_any_point_leaves_the_old_file() {
+    let folder = with_old_file();
+    let succeeds = |kibibytes: &u32| {
+        let run = "sample --sigma 3000 -n 1e5 -o out";
+        let script = format!("ulimit -c 0; ulimit -d {kibibytes}; exec \"$0\" {run}");
+        let succeeded = run_shell(&folder, &script).status.success();
+        if !succeeded {
+            assert_untouched(&folder);
+        }
+        succeeded
+    };
+    let least = (64..20_000).step_by(64).find(succeeds);
+    assert!(least > Some(64));
 }
 
 #[test]

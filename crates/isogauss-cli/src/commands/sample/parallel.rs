@@ -23,6 +23,18 @@ pub fn chunk_bytes(threads: usize) -> usize {
     ((12 << 20) / (threads.min(MAX_THREADS) * BUFFERS)).min(256 << 10)
 }
 
+/// How many of `threads` there is memory for. A failed allocation would abort the run.
+fn affordable(threads: usize) -> usize {
+    // Beside its stack and its buffers, a thread of glibc maps 128 MiB to make its heap.
+    const ADDRESSES: usize = 136 << 20;
+    let reserve = |_| {
+        let mut room = Vec::<u8>::new();
+        room.try_reserve_exact(ADDRESSES).ok()?;
+        Some(std::hint::black_box(room))
+    };
+    1 + (1..threads).map_while(reserve).collect::<Vec<_>>().len()
+}
+
 struct State<T: Integer, W> {
     /// The first chunk that no thread has claimed.
     unclaimed: u64,
@@ -76,12 +88,12 @@ pub fn run<T: Integer>(
         }
     };
     thread::scope(|scope| {
-        let others: Vec<_> = (1..threads)
+        let others: Vec<_> = (1..affordable(threads))
             .map_while(|id| thread::Builder::new().spawn_scoped(scope, worker(id)).ok())
             .collect();
         if others.len() + 1 < threads {
             note(format_args!(
-                "the system allows only {} threads",
+                "the system allows only {} of the threads",
                 others.len() + 1
             ));
         }
