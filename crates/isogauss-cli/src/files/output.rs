@@ -144,8 +144,11 @@ fn follow(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("too many symbolic links"))
 }
 
-/// Whether the file is one of our keys, as PEM or raw.
+/// Whether the start of a file holds a key. An editor may have ended a raw one with a line break.
 fn holds_key(path: &Path) -> bool {
     let start = Input::open("", path).and_then(|file| file.read_up_to(MAX_KEY_FILE_BYTES));
-    start.is_ok_and(|start| is_key(&start))
+    start.is_ok_and(|start| {
+        let ends = ["", "\n", "\r\n"].map(|end| start.strip_suffix(end.as_bytes()));
+        ends.into_iter().flatten().any(is_key)
+    })
 }

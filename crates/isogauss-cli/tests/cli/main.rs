@@ -11,6 +11,7 @@ mod formats;
 #[cfg(unix)]
 mod generate;
 mod key_forms;
+mod key_safety;
 mod laws;
 mod signatures;
 mod streams;
