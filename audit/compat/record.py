@@ -151,8 +151,8 @@ def python_names() -> Iterator[str]:
     yield from (f"METHODS has {name}" for name in isogauss.METHODS)
     yield from (f"SCHEMES has {name}" for name in isogauss.SCHEMES)
     yield from (f"BadSignature is a {base.__name__}" for base in isogauss.BadSignature.__mro__)
-    for function in [isogauss.check, *map(type, made)]:
-        yield from parameters(function.__name__, function)
+    for name in ["check", "DiscreteGaussian", "PerCallGaussian", "Codec"]:
+        yield from parameters(name, getattr(isogauss, name))
     for item in [*made, *given, key, key.verifying_key(), isogauss.check([0], sigma=3)]:
         # A certificate may serve its figures without listing them.
         for name in {*dir(item), *getattr(item, "to_dict", dict)()}:
