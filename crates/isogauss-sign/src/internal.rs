@@ -33,10 +33,11 @@ pub fn is_key(file: &[u8]) -> bool {
 ///
 /// As for `from_pem_or_bytes`.
 pub fn public_key_of(scheme: Option<Scheme>, file: &[u8]) -> Result<VerifyingKey> {
-    let raw_secret = scheme.is_some_and(|scheme| Half::Secret.fits(scheme, file.len()));
+    let fits = |&scheme: &Scheme| Half::Secret.fits(scheme, file.len());
+    let raw_secret = Scheme::ALL.iter().any(fits);
     if raw_secret || key_file::declares(file, Half::Secret) {
         let key = SigningKey::from_pem_or_bytes(scheme, file).map(|key| key.verifying_key());
-        // A public key in PEM can happen to have the length of a raw secret key.
+        // A public key in PEM or DER can happen to have the length of a raw secret key.
         if key.is_ok() || !(raw_secret && key_file::declares(file, Half::Public)) {
             return key;
         }

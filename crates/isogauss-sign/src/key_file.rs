@@ -32,7 +32,7 @@ pub fn read(file: &[u8], half: Half, named: Option<Scheme>) -> Result<Key> {
     } else {
         return match named {
             Some(scheme) if !file.is_empty() => raw(scheme),
-            _ => Err(formless(file, half)),
+            _ => Err(formless(file)),
         };
     };
     match named {
@@ -99,9 +99,9 @@ pub fn spells_secret_key(file: &[u8]) -> bool {
 }
 
 /// Refuses a file that is neither PEM nor DER, and has no scheme to be raw in.
-fn formless(file: &[u8], half: Half) -> Error {
+fn formless(file: &[u8]) -> Error {
     if file.is_empty() {
-        return Error::invalid(format!("the key is empty; {}", half.mend()));
+        return Error::invalid("the key is empty; restore it from a good copy");
     }
     if let Some(spelling) = Spelling::of(file) {
         return Error::invalid(format!("the key has no PEM BEGIN line, and is {spelling}"));

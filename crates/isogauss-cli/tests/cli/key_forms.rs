@@ -59,7 +59,10 @@ fn a_form_that_cannot_be_written_leaves_no_file() {
     assert!(folder.run("keygen --scheme blzzrd-1 -o b").status.success());
     folder.refuses("pubkey --key b.key --format spki -o c", &["has no OID"]);
     folder.refuses("pubkey --key b.key --der -o c", &["add --format spki"]);
-    assert_eq!(folder.names(), ["b.key", "b.pub"]);
+    folder.bytes("keygen --scheme falcon-512 --raw -o r");
+    let wrong = "pubkey --key r.key --scheme falcon-1024 -o c";
+    folder.refuses(wrong, &["it may be for falcon-512"]);
+    assert_eq!(folder.names(), ["b.key", "b.pub", "r.key", "r.pub"]);
 }
 
 #[test]
