@@ -1,18 +1,16 @@
 //! Signing: salted attempts, until one is short enough to encode.
 
-use isogauss::internal::strictly;
-use isogauss_core::arch::Cpu;
+use isogauss::internal::Engine;
 use isogauss_core::ct::declassify;
 use isogauss_core::per_call::{Range, Width};
 
 use super::codec::Salt;
-use super::leaf::{self, Batched};
 use super::verifier::Verifier;
-use super::{ATTEMPTS, Basis, Falcon, SIGMA_MAX, Secrets, base};
+use super::{ATTEMPTS, Basis, Falcon, SIGMA_MAX, Secrets, base, leaf};
 use crate::error::faulty;
 use crate::hedge::{self, Hedge, Seed};
 use crate::message::Message;
-use crate::options::{Base, Options};
+use crate::options::Options;
 use crate::xof::Shake;
 use crate::{Method, RandomSource, Result};
 
@@ -22,11 +20,9 @@ const DIGEST: usize = 48;
 
 pub struct Signer {
     falcon: Falcon,
-    cpu: Cpu,
     basis: Basis,
-    range: Range,
+    engine: Engine,
     leaves: Secrets<Width>,
-    base: Base,
     hedge: Hedge,
     verifier: Verifier,
 }
@@ -36,16 +32,14 @@ impl Signer {
     pub fn new(falcon: Falcon, secret_key: &[u8], options: &Options) -> Result<(Self, Vec<u8>)> {
         let cpu = options.cpu;
         let (basis, sigmas, public_key) = Basis::expand(&falcon, cpu, secret_key)?;
-        let range = Range::new(falcon.sigma_min, SIGMA_MAX, 0);
         let default = || (Method::Alias.name(), base::alias());
         let (method, base) = options.base.clone().unwrap_or_else(default);
+        let engine = Engine::new(cpu, Range::new(falcon.sigma_min, SIGMA_MAX, 0), base);
         let signer = Self {
             falcon,
-            cpu,
             basis,
-            leaves: leaf::widths(cpu, &range, &sigmas),
-            range,
-            base,
+            leaves: leaf::widths(&engine, &sigmas),
+            engine,
             hedge: Hedge::new(falcon.name, method, secret_key),
             verifier: Verifier::new(falcon, &public_key, cpu)?,
         };
@@ -66,7 +60,8 @@ impl Signer {
             let digest: [_; DIGEST] = std::array::from_fn(|i| point[i].to_le_bytes());
             let key = Shake::default().absorb(&*Seed::new(mixed.bytes()));
             let key = key.absorb(digest.as_flattened()).finish();
-            let Some(s2) = self.attempt(&point, &mut hedge::keystream(key, self.cpu))? else {
+            let Some(s2) = self.attempt(&point, &mut hedge::keystream(key, self.engine.cpu))?
+            else {
                 continue;
             };
             if let Some(signature) = self.falcon.encode_signature(&salt, &s2) {
@@ -86,11 +81,10 @@ impl Signer {
         point: &[i16],
         source: &mut dyn RandomSource,
     ) -> Result<Option<Vec<i32>>> {
-        strictly(|| {
-            Batched::with(self.cpu, &self.range, &*self.base, source, |sampler| {
-                self.basis.attempt(point, &self.leaves, sampler)
+        self.engine
+            .lend(&mut self.engine.memory(), source, |draws| {
+                self.basis.attempt(point, &self.leaves, draws)
             })
-        })
     }
 }
 

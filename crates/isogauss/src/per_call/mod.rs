@@ -1,12 +1,13 @@
 //! Sampling with a secret centre and width on each call.
 
 mod certificate;
+pub mod engine;
 mod sampler;
 
 use std::sync::Arc;
 
 pub use certificate::PerCallCertificate;
-use isogauss_core::arch::Cpu;
+use engine::Engine;
 use isogauss_core::fold::Fold;
 use isogauss_core::per_call::Range;
 use isogauss_core::{Backend, RandomSource};
@@ -80,14 +81,13 @@ impl PerCallBuilder {
             .ok_or_else(|| Error::unsupported("no base table serves this range of widths"))?;
         let range = Range::new(least, most, low_bits);
         let certificate = PerCallCertificate::new(self, &range, low_bits, &ideal, &base)?;
-        Ok(PerCallGaussian {
-            tables: Arc::new(Tables {
-                range,
-                base,
-                certificate,
-            }),
-            cpu,
-        })
+        let base = Arc::new(base);
+        let tables = Arc::new(Tables {
+            engine: Engine::new(cpu, range, base.clone()),
+            base,
+            certificate,
+        });
+        Ok(PerCallGaussian { tables })
     }
 }
 
@@ -102,8 +102,8 @@ pub fn half_gaussian(sigma: &Real, limit: usize) -> Vec<Real> {
 
 #[derive(Debug)]
 struct Tables {
-    range: Range,
-    base: AliasTable,
+    engine: Engine,
+    base: Arc<AliasTable>,
     certificate: PerCallCertificate,
 }
 
@@ -125,7 +125,6 @@ struct Tables {
 #[derive(Clone, Debug)]
 pub struct PerCallGaussian {
     tables: Arc<Tables>,
-    cpu: Cpu,
 }
 
 impl PerCallGaussian {
@@ -152,12 +151,12 @@ impl PerCallGaussian {
 
     /// The back end in use.
     pub fn backend(&self) -> Backend {
-        self.cpu.backend()
+        self.tables.engine.cpu.backend()
     }
 
     /// The kernel's range and its base table.
     #[doc(hidden)]
     pub fn parts(&self) -> (&Range, &AliasTable) {
-        (&self.tables.range, &self.tables.base)
+        (&self.tables.engine.range, &self.tables.base)
     }
 }

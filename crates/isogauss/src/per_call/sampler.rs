@@ -2,34 +2,12 @@
 
 use std::fmt;
 
-use isogauss_core::arch::dit::Dit;
-use isogauss_core::arch::{Simd, Task};
-use isogauss_core::lane::Secret;
-use isogauss_core::per_call::{Supply, Trials, Width, bad_center, round, split};
-use isogauss_core::{RandomSource, SourceError, ct};
+use isogauss_core::per_call::bad_center;
+use isogauss_core::{RandomSource, ct};
 
 use super::PerCallGaussian;
+use super::engine::{Engine, Memory};
 use crate::Error;
-use crate::floats::strictly;
-use crate::method::alias::MAX_BATCH_BYTES;
-
-/// Arguments that are prepared together.
-const CHUNK: usize = 64;
-
-#[derive(Default)]
-struct State {
-    trials: Trials,
-    random: Secret<u8, MAX_BATCH_BYTES>,
-    chunk: Chunk,
-}
-
-#[derive(Default)]
-struct Chunk {
-    widths: Secret<Width, CHUNK>,
-    wholes: Secret<i64, CHUNK>,
-    /// Each centre's fraction, and then its draw.
-    values: Secret<f64, CHUNK>,
-}
 
 /// A [`PerCallGaussian`] joined to a source of random bytes.
 ///
@@ -40,15 +18,15 @@ struct Chunk {
 pub struct PerCallSampler<R> {
     gaussian: PerCallGaussian,
     source: R,
-    state: Box<State>,
+    memory: Box<Memory>,
 }
 
 impl<R: RandomSource> PerCallSampler<R> {
     pub(super) fn new(gaussian: PerCallGaussian, source: R) -> Self {
         Self {
+            memory: Box::new(gaussian.tables.engine.memory()),
             gaussian,
             source,
-            state: Box::default(),
         }
     }
 
@@ -60,19 +38,10 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// or the source fails.
     #[inline]
     pub fn sample(&mut self, center: f64, sigma: f64) -> Result<i64, Error> {
-        let _dit = Dit::set();
-        self.check(
-            bad_center(center),
-            self.gaussian.tables.range.excludes(sigma),
-        )?;
-        let (supply, trials, _) = &mut self.parts();
-        strictly(|| {
-            Ok(supply.cpu.run(Single {
-                trials,
-                supply,
-                center,
-                sigma,
-            })?)
+        let engine = &self.gaussian.tables.engine;
+        self.check(bad_center(center), engine.range.excludes(sigma))?;
+        engine.lend(&mut self.memory, &mut self.source, |draws| {
+            Ok(draws.one(center, sigma)?)
         })
     }
 
@@ -84,18 +53,10 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// If a length differs or any argument is one that [`sample`](Self::sample) refuses, before
     /// anything is drawn. If the source fails: the start of `out` may then hold samples.
     pub fn fill(&mut self, out: &mut [i64], centers: &[f64], sigmas: &[f64]) -> Result<(), Error> {
-        let _dit = Dit::set();
         self.check_all(out.len(), centers, sigmas)?;
-        let (supply, trials, chunk) = &mut self.parts();
-        strictly(|| {
-            Ok(supply.cpu.run(Draws {
-                trials,
-                supply,
-                chunk,
-                out,
-                centers,
-                sigmas,
-            })?)
+        let engine = &self.gaussian.tables.engine;
+        engine.lend(&mut self.memory, &mut self.source, |draws| {
+            Ok(draws.fill(out, centers, sigmas)?)
         })
     }
 
@@ -109,8 +70,8 @@ impl<R: RandomSource> PerCallSampler<R> {
                 return Err(Error::invalid(message));
             }
         }
-        let range = &self.gaussian.tables.range;
-        let (center, sigma) = self.gaussian.cpu.vectorize(
+        let Engine { cpu, range, .. } = &self.gaussian.tables.engine;
+        let (center, sigma) = cpu.vectorize(
             #[inline(always)]
             || {
                 let center = centers
@@ -143,99 +104,6 @@ impl<R: RandomSource> PerCallSampler<R> {
                 )))
             }
         }
-    }
-
-    #[inline(always)]
-    fn parts(&mut self) -> (Supply<'_>, &mut Trials, &mut Chunk) {
-        let (cpu, tables) = (self.gaussian.cpu, &*self.gaussian.tables);
-        let State {
-            trials,
-            random,
-            chunk,
-        } = &mut *self.state;
-        let supply = Supply {
-            cpu,
-            range: &tables.range,
-            base: &tables.base,
-            source: &mut self.source,
-            random: &mut random.0,
-        };
-        (supply, trials, chunk)
-    }
-}
-
-struct Single<'a, 'b> {
-    trials: &'a mut Trials,
-    supply: &'a mut Supply<'b>,
-    center: f64,
-    sigma: f64,
-}
-
-impl Task for Single<'_, '_> {
-    type Output = Result<i64, SourceError>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let width = self.supply.range.width(self.sigma);
-        let (whole, fraction) = split(self.center);
-        let z = self.trials.draw(simd, self.supply, fraction, width)?;
-        Ok(whole.wrapping_add(round::<0>(z).0))
-    }
-}
-
-struct Draws<'a, 'b> {
-    trials: &'a mut Trials,
-    supply: &'a mut Supply<'b>,
-    chunk: &'a mut Chunk,
-    out: &'a mut [i64],
-    centers: &'a [f64],
-    sigmas: &'a [f64],
-}
-
-impl Task for Draws<'_, '_> {
-    type Output = Result<(), SourceError>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Self {
-            trials,
-            supply,
-            chunk,
-            out,
-            centers,
-            sigmas,
-        } = self;
-        let range = *supply.range;
-        let (widths, wholes, values) = (
-            &mut chunk.widths.0,
-            &mut chunk.wholes.0,
-            &mut chunk.values.0,
-        );
-        if let &[sigma] = sigmas {
-            widths.fill(range.width(sigma));
-        }
-        for (start, out) in (0..).step_by(CHUNK).zip(out.chunks_mut(CHUNK)) {
-            if sigmas.len() > 1 {
-                for (width, &sigma) in widths.iter_mut().zip(&sigmas[start..]) {
-                    *width = range.width(sigma);
-                }
-            }
-            let values = &mut values[..out.len()];
-            match centers {
-                &[center] => values.fill(center),
-                _ => values.copy_from_slice(&centers[start..][..out.len()]),
-            }
-            for (whole, value) in wholes.iter_mut().zip(&mut *values) {
-                (*whole, *value) = split(*value);
-            }
-            for (value, &width) in values.iter_mut().zip(&*widths) {
-                *value = trials.draw(simd, supply, *value, width)?;
-            }
-            for ((out, whole), &z) in out.iter_mut().zip(&*wholes).zip(&*values) {
-                *out = whole.wrapping_add(round::<0>(z).0);
-            }
-        }
-        Ok(())
     }
 }
 

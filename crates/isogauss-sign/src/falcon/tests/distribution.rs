@@ -1,6 +1,7 @@
 //! Signatures must be spherical Gaussians, or they leak the basis. A wrong sampler's signatures
 //! still verify, so this looks along the directions in which it would show.
 
+use isogauss::internal::Engine;
 use isogauss_core::arch::Cpu;
 use isogauss_core::per_call::Range;
 
@@ -9,7 +10,7 @@ use super::{KEY_512, first_half, stream};
 use crate::Method;
 use crate::algorithm::{Algorithm, Hedging};
 use crate::falcon::complex::{Four, Quad};
-use crate::falcon::leaf::{self, Batched};
+use crate::falcon::leaf;
 use crate::falcon::tree::{self, Tree};
 use crate::falcon::{Basis, COMPRESSED_512, COMPRESSED_1024, Falcon, Q, SIGMA_MAX, base, fft};
 use crate::options::Options;
@@ -152,13 +153,13 @@ fn planted(spoil: impl Fn(&mut [f64])) -> [f64; 3] {
     let (falcon, cpu, mut source) = (COMPRESSED_512, Cpu::best(), stream(5));
     let (basis, mut sigmas, _) = Basis::expand(&falcon, cpu, KEY_512).unwrap();
     spoil(&mut sigmas);
-    let range = Range::new(1.2, SIGMA_MAX, 0);
-    let leaves = leaf::widths(cpu, &range, &sigmas);
+    let engine = Engine::new(cpu, Range::new(1.2, SIGMA_MAX, 0), base::alias());
+    let leaves = leaf::widths(&engine, &sigmas);
     let signatures = (0..600u16).map(|i| {
         let point = falcon
             .hash_to_point(&[0; 40], &mut &i.to_le_bytes()[..])
             .unwrap();
-        let s2 = Batched::with(cpu, &range, &*base::alias(), &mut source, |sampler| {
+        let s2 = engine.lend(&mut engine.memory(), &mut source, |sampler| {
             basis.attempt(&point, &leaves, sampler)
         });
         (
