@@ -9,26 +9,52 @@ use core::hint::black_box;
 ///
 /// It sets them on x86 and 64-bit Arm. Elsewhere, `work` must ask [`in_force`].
 #[inline(always)]
-pub fn with_defaults<T>(work: impl FnOnce() -> T) -> T {
-    with_control(control::DEFAULT, work)
+pub fn with_defaults<T>(mut work: impl FnOnce() -> T) -> T {
+    if !is_default() {
+        return with_control(control::DEFAULT, work);
+    }
+    // No arithmetic may run ahead of the test, where it could trap.
+    fence(&mut work);
+    work()
 }
 
 #[inline(always)]
+fn is_default() -> bool {
+    control::read() & !control::FLAGS == control::DEFAULT
+}
+
+/// Spares very short calls the reading of the control register, which stalls x86 for 5 ns.
+///
+/// It reads that on the first call and on every 256th, and in between tries the rounding with two
+/// sums. So it may miss flush-to-zero or traps for a while. Work that meets no subnormal and no
+/// invalid number can then notice only a trap on inexact results.
+#[derive(Debug, Default)]
+pub struct Watch(u8);
+
+impl Watch {
+    /// Whether such work may do without [`with_defaults`]. It must [`fence`] its inputs.
+    #[inline(always)]
+    pub fn trusts(&mut self) -> bool {
+        let trusted = self.0 > 0 && rounds_to_nearest();
+        self.0 = match trusted {
+            true => self.0 - 1,
+            false => u8::MAX * u8::from(is_default()),
+        };
+        trusted
+    }
+}
+
+#[cold]
+#[inline(never)]
 fn with_control<T>(wanted: u64, mut work: impl FnOnce() -> T) -> T {
-    struct Restore(Option<u64>);
+    struct Restore(u64);
     impl Drop for Restore {
-        #[inline(always)]
         fn drop(&mut self) {
-            if let Some(host) = self.0 {
-                control::write(host);
-            }
+            control::write(self.0);
         }
     }
-    let host = control::read();
-    let restore = Restore((host & !control::FLAGS != wanted).then_some(host));
-    if restore.0.is_some() {
-        control::write(wanted);
-    }
+    let _host = Restore(control::read());
+    control::write(wanted);
     // The compiler takes arithmetic to be pure, and would move it across a switch of mode. It
     // cannot start before its inputs leave the first fence, nor end after its result enters the
     // second, and blocks of assembly keep their order.
@@ -41,7 +67,7 @@ fn with_control<T>(wanted: u64, mut work: impl FnOnce() -> T) -> T {
 /// For all that the compiler knows, this reads and changes `value` and all that it points to.
 #[inline(always)]
 #[allow(unused_variables)] // No mode is switched on other targets.
-fn fence<T>(value: &mut T) {
+pub fn fence<T>(value: &mut T) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
     // SAFETY: the template is a comment, so nothing runs.
     unsafe {
@@ -57,9 +83,14 @@ pub fn in_force() -> bool {
 
 /// Whether sums round to nearest and subnormals are kept, by trying.
 fn probe() -> bool {
-    let units = |part: f64| (black_box(1.0) + part * f64::EPSILON).to_bits() - 1f64.to_bits();
-    let subnormal = black_box(f64::from_bits(1)) * black_box(2.0);
-    (units(0.25), units(0.75), subnormal.to_bits()) == (0, 1, 2)
+    rounds_to_nearest() && (black_box(f64::from_bits(1)) * black_box(2.0)).to_bits() == 2
+}
+
+/// Every other rounding takes both sums the same way.
+#[inline(always)]
+fn rounds_to_nearest() -> bool {
+    let one = black_box(1.0);
+    one + 0.25 * f64::EPSILON < one + 0.75 * f64::EPSILON
 }
 
 /// MXCSR. On 32-bit x86 the x87 control word lies above it, as conversions still use that unit.
@@ -89,7 +120,6 @@ mod control {
         u64::from(x87) << 32 | u64::from(sse)
     }
 
-    #[cold]
     pub fn write(word: u64) {
         let (sse, x87) = (word as u32, (word >> 32) as u16);
         // SAFETY: the word is the default or one that was read, so no reserved bit is set. Our own
@@ -120,7 +150,6 @@ mod control {
         word
     }
 
-    #[cold]
     pub fn write(word: u64) {
         // SAFETY: the word is the default or one that was read, so no reserved bit is set.
         unsafe { asm!("msr fpcr, {}", in(reg) word, options(nostack, preserves_flags)) };
@@ -168,7 +197,6 @@ mod tests {
         }
     }
 
-    /// With no fences the compiler would compute the one sum once.
     #[test]
     fn arithmetic_stays_on_its_side_of_a_switch() {
         let (x, y) = black_box((1.0, 0.25 * f64::EPSILON));

@@ -9,6 +9,15 @@ pub fn bad_center(center: f64) -> u64 {
     (LIMIT.to_bits() - 1).wrapping_sub(center.abs().to_bits())
 }
 
+/// Raises a subnormal centre to a tiny normal one that splits alike, so that neither flush-to-zero
+/// nor a trap can see it.
+#[inline(always)]
+pub fn normal(center: f64) -> f64 {
+    let size = center.abs().to_bits();
+    let subnormal = (size.wrapping_sub(1 << 52) & size.wrapping_neg()) >> 63;
+    f64::from_bits(center.to_bits() | subnormal << 60)
+}
+
 /// Splits a secret centre, which must pass [`bad_center`], into an integer and a fraction in
 /// [0, 1]. The fraction is rounded to a multiple of 2^−52, so no later product is subnormal.
 #[inline(always)]

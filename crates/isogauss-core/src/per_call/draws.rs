@@ -1,7 +1,7 @@
 //! The ways to draw, which every user of per-call sampling shares. A method supplies only a
 //! prepared width, and an offset for each fraction.
 
-use super::center::{round, split, split_small};
+use super::center::{normal, round, split, split_small};
 use super::rejection::{Supply, Trials, Width};
 use crate::SourceError;
 use crate::arch::{Simd, Task};
@@ -60,7 +60,7 @@ impl Task for One<'_, '_> {
     fn run<S: Simd>(self, simd: S) -> Self::Output {
         let Self(Draws(state, supply), center, sigma) = self;
         let width = supply.range.width(sigma);
-        let (whole, fraction) = split(center);
+        let (whole, fraction) = split(normal(center));
         let z = state.trials.draw(simd, supply, fraction, width)?;
         Ok(whole.wrapping_add(round::<0>(z).0))
     }

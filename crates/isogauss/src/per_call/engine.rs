@@ -5,6 +5,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use isogauss_core::RandomSource;
+use isogauss_core::arch::floats::{Watch, fence};
 use isogauss_core::arch::{Cpu, dit::Dit};
 use isogauss_core::convolution::Narrow;
 use isogauss_core::lane::wipe;
@@ -25,7 +26,7 @@ pub struct Engine {
 
 /// The secret side: unused trials, and room for random bytes. It is wiped on drop.
 #[allow(missing_debug_implementations)]
-pub struct Memory(State, Box<[u8]>);
+pub struct Memory(State, Box<[u8]>, Watch);
 
 impl Drop for Memory {
     fn drop(&mut self) {
@@ -49,7 +50,7 @@ impl Engine {
     /// The memory for one stream of draws.
     pub fn memory(&self) -> Memory {
         let bytes = self.base.scratch_bytes().max(BLOCK_BYTES);
-        Memory(State::default(), vec![0; bytes].into())
+        Memory(State::default(), vec![0; bytes].into(), Watch::default())
     }
 
     /// Lends `work` the sampler, in the default floating-point modes and with data-independent
@@ -57,19 +58,39 @@ impl Engine {
     #[inline(always)]
     pub fn lend<T>(
         &self,
-        Memory(state, random): &mut Memory,
+        memory: &mut Memory,
         source: &mut dyn RandomSource,
         work: impl FnOnce(&mut Draws) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let _dit = Dit::set();
+        strictly(|| work(&mut self.draws(memory, source)))
+    }
+
+    /// [`Self::lend`] for one sample, which is too quick to pay for a full look at the modes.
+    #[inline(always)]
+    pub fn one(
+        &self,
+        memory: &mut Memory,
+        source: &mut dyn RandomSource,
+        mut law: (f64, f64),
+    ) -> Result<i64, Error> {
+        if !memory.2.trusts() {
+            return self.lend(memory, source, move |draws| Ok(draws.one(law.0, law.1)?));
+        }
+        let _dit = Dit::set();
+        fence(&mut law);
+        Ok(self.draws(memory, source).one(law.0, law.1)?)
+    }
+
+    #[inline(always)]
+    fn draws<'a>(&'a self, memory: &'a mut Memory, source: &'a mut dyn RandomSource) -> Draws<'a> {
         let supply = Supply {
             cpu: self.cpu,
             range: &self.range,
             base: &**self.base,
             source,
-            random,
+            random: &mut memory.1,
         };
-        let draws = &mut Draws(state, supply);
-        strictly(|| work(draws))
+        Draws(&mut memory.0, supply)
     }
 }
