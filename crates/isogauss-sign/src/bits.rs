@@ -86,6 +86,16 @@ impl<'a> Reader<'a> {
         (self.take(width) << (32 - width)) as i32 >> (32 - width)
     }
 
+    /// The next fields, of 1 to 14 bits in two's complement. Their number is a multiple of 4.
+    #[inline]
+    pub fn fill_signed(&mut self, width: u32, values: &mut [i16]) {
+        for four in values.as_chunks_mut::<4>().0 {
+            let word = self.peek() as i64;
+            *four = [0, 1, 2, 3].map(|i| (word << (i * width) >> (64 - width)) as i16);
+            self.skip(4 * width);
+        }
+    }
+
     /// Whether every unread bit is zero. Its time depends on them.
     pub fn rest_is_zero(&self) -> bool {
         let later = self.bytes.iter().skip(self.position / 8 + 1);

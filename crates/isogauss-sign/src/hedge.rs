@@ -70,12 +70,7 @@ pub fn key_generation(scheme: &str, seed: &Seed) -> Keystream {
 
 /// The AES-256 stream whose key is the start of a hash.
 pub fn keystream(mut hash: Output, cpu: Cpu) -> Keystream {
-    let stream = Keystream::new(Generator::Aes256, &Seed::new(hash.bytes()), 0);
-    if stream.backend() == cpu.backend() {
-        return stream;
-    }
-    let stream = stream.with_backend(cpu.backend());
-    stream.expect("the token proves the back end")
+    Keystream::on(cpu, Generator::Aes256, &Seed::new(hash.bytes()), 0)
 }
 
 /// No text holds a zero byte, so ending each with one keeps them apart.

@@ -63,9 +63,14 @@ pub struct Keystream {
 impl Keystream {
     /// Stream number `stream` of `key`, from its start, on this processor's fastest back end.
     pub fn new(generator: Generator, key: &[u8; 32], stream: u64) -> Self {
+        Self::on(Cpu::best(), generator, key, stream)
+    }
+
+    /// [`Self::new`] on any back end.
+    #[doc(hidden)]
+    pub fn on(cpu: Cpu, generator: Generator, key: &[u8; 32], stream: u64) -> Self {
         let key = (*key).into();
         let seed = Seed { key, stream };
-        let cpu = Cpu::best();
         Self {
             buffer: Buffer::empty(),
             generated: 0,

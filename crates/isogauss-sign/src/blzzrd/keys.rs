@@ -91,7 +91,7 @@ impl Set {
         let (mut f, mut g) = (SecretPoly::default(), SecretPoly::default());
         let (mut reader, mut wrong) = (Reader::new(fields), 0);
         for poly in [&mut f.0, &mut g.0] {
-            poly.fill_with(|| reader.take_signed(SECRET_BITS) as i16);
+            reader.fill_signed(SECRET_BITS, poly);
             let [ones, twos] = self.weights;
             for (square, expected) in [(0, N - ones - twos), (1, ones), (4, twos)] {
                 let equal = |x: &i16| (x.wrapping_mul(*x) ^ square).wrapping_sub(1) as u16 >> 15;

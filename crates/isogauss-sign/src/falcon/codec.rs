@@ -3,7 +3,7 @@
 use isogauss_core::ct::declassify;
 
 use super::{Falcon, Form, PADDED_512, PADDED_1024, Q, Secrets, secrets};
-use crate::bits::{Reader, Writer};
+use crate::bits::Reader;
 use crate::error::{damaged, malformed};
 use crate::message::Message;
 use crate::xof::{Output, Shake};
@@ -39,10 +39,9 @@ impl Falcon {
         let mut forbidden = 0;
         let polynomials = [self.short_bits, self.short_bits, 8].map(|width| {
             let mut coefficients = secrets(self.degree());
-            for coefficient in coefficients.iter_mut() {
-                let value = reader.take_signed(width);
-                forbidden |= value.wrapping_add((1 << (width - 1)) - 1);
-                *coefficient = value as i16;
+            reader.fill_signed(width, &mut coefficients);
+            for x in coefficients.iter() {
+                forbidden |= x.wrapping_add((1 << (width - 1)) - 1);
             }
             coefficients
         });
@@ -71,16 +70,25 @@ impl Falcon {
         if s2.iter().map(|x| x.unsigned_abs()).max()? > MAX_COEFFICIENT {
             return None;
         }
-        let mut bytes = Vec::with_capacity(self.max_signature_bytes);
-        bytes.push(SIGNATURE + self.logn);
-        bytes.extend_from_slice(salt);
-        let mut writer = Writer::new(&mut bytes);
-        for &x in s2 {
-            // The sign, the low seven bits, and then the high bits in unary.
-            let (low, high) = (x.unsigned_abs() & 127, x.unsigned_abs() >> 7);
-            writer.put((u32::from(x < 0) << 7 | low) << (high + 1) | 1, high + 9);
+        // Codes vary in length, so a `Writer`'s branch would often be mispredicted. Each step here
+        // stores a whole word, of the bits left over and two codes of at most 24 bits.
+        let mut bytes = vec![0; 1 + salt.len() + 3 * s2.len() + 8];
+        bytes[0] = SIGNATURE + self.logn;
+        bytes[1..][..salt.len()].copy_from_slice(salt);
+        let (mut pending, mut end) = (0, 8 * (1 + salt.len()));
+        for pair in s2.as_chunks::<2>().0 {
+            let start = end / 8;
+            for &x in pair {
+                // The sign, the low seven bits, and then the high bits in unary.
+                let (low, high) = (x.unsigned_abs() & 127, x.unsigned_abs() >> 7);
+                let head = u32::from(x < 0) << 7 | low;
+                pending = (pending << 8 | u64::from(head)) << (high + 1) | 1;
+                end += high as usize + 9;
+            }
+            let word: u64 = pending << (64 - (end - 8 * start));
+            bytes[start..][..8].copy_from_slice(&word.to_be_bytes());
         }
-        writer.finish();
+        bytes.truncate(end.div_ceil(8));
         if bytes.len() > self.max_signature_bytes {
             return None;
         }

@@ -36,8 +36,8 @@ pub fn pack(bytes: &mut Vec<u8>, residues: impl IntoIterator<Item = u16>) {
 
 /// Reads the residues of a public key.
 pub fn unpack(bytes: &[u8], residues: &mut [i16]) -> Result<()> {
-    let mut reader = Reader::new(bytes);
-    residues.fill_with(|| reader.take(BITS) as i16);
+    Reader::new(bytes).fill_signed(BITS, residues);
+    residues.iter_mut().for_each(|x| *x &= (1 << BITS) - 1);
     match residues.iter().copied().max() {
         Some(most) if most >= Q => Err(damaged(format_args!(
             "a coefficient is {most}, which is not below {Q}"
