@@ -21,6 +21,8 @@ pub enum Mode {
     FlushToZero,
     /// Every exception, even an inexact result.
     Traps,
+    /// Every other exception.
+    UsualTraps,
 }
 
 pub const MODES: [Mode; 5] = {
@@ -46,6 +48,7 @@ pub fn under<T>(mode: Mode, work: &dyn Fn() -> T) -> T {
         match mode {
             Mode::FlushToZero => asm!("ldmxcsr [{}]", in(reg) &(normal | 0x8040)),
             Mode::Traps => _ = feenableexcept(0x3F),
+            Mode::UsualTraps => _ = feenableexcept(0x1F),
             rounding => _ = fesetround(rounding as i32),
         }
     }

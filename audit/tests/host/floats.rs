@@ -1,9 +1,11 @@
 //! Every mode gives the results of the default one, to the bit.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::hint::black_box;
 
-use isogauss::PerCallGaussian;
+use isogauss::{Codec, DiscreteGaussian, Method, PerCallGaussian};
+use isogauss_sign::{Blinding, Scheme, SigningKey};
 
 use crate::arch::{MODES, Mode, under};
 use crate::stream;
@@ -24,6 +26,34 @@ fn the_modes_do_spoil_work_that_is_not_guarded() {
     assert_ne!(under(Mode::Upward, &split), split());
     let tiny = || (black_box(1e-310f64) * 2.0).to_bits();
     assert_ne!(under(Mode::FlushToZero, &tiny), tiny());
+}
+
+#[test]
+fn set_up_and_certificates() {
+    for (sigma, center) in [(3.2, 0.1), (215.7, 1e-310)] {
+        for &method in Method::ALL {
+            let builder = || DiscreteGaussian::builder().sigma(sigma).center(center);
+            let builder = || builder().method(method).precision(40);
+            if sigma > 100.0 && method == Method::KnuthYao {
+                continue;
+            }
+            assert_alike(|| {
+                let gaussian = builder().build()?;
+                let (mut sampler, mut samples) = (gaussian.sampler(stream(0)), [0i64; 100]);
+                let _ = sampler.set_factor(3);
+                sampler.fill(&mut samples)?;
+                let certificate = sampler.gaussian().certificate();
+                let chance = certificate.pmf().map(|pmf| pmf.probability(1).to_bits());
+                let renyi = (sigma < 100.0).then(|| certificate.log2_renyi_excess(2));
+                let texts = (certificate.to_string(), certificate.to_json());
+                Ok::<_, isogauss::Error>((samples, texts, chance, renyi))
+            });
+        }
+    }
+    assert_alike(|| {
+        let law = DiscreteGaussian::builder().sigma("1e5").law().unwrap();
+        Codec::new(&law).encode_vartime(&[5, -70_000, 123_456])
+    });
 }
 
 #[test]
@@ -53,7 +83,58 @@ fn per_call_samples() {
                     .unwrap_err(),
             );
             let certificate = gaussian.certificate();
-            (out, refusals, certificate.to_json())
+            (
+                out,
+                refusals,
+                certificate.to_string(),
+                certificate.to_json(),
+            )
+        });
+    }
+}
+
+/// Single draws read the control register only now and then.
+#[test]
+fn a_mode_that_starts_between_two_single_draws() {
+    let gaussian = PerCallGaussian::builder(1.28, 1.82).build().unwrap();
+    let draws = |mode: Option<Mode>| {
+        let sampler = RefCell::new(gaussian.sampler(stream(4)));
+        let one = |center| sampler.borrow_mut().sample(center, 1.5).unwrap();
+        let rest = || {
+            [3_000_000.3, -1e-310, 1e-310, -0.3]
+                .repeat(20)
+                .into_iter()
+                .map(one)
+                .collect()
+        };
+        one(0.0);
+        mode.map_or_else(rest, |mode| under::<Vec<_>>(mode, &rest))
+    };
+    for mode in [
+        Mode::Downward,
+        Mode::Upward,
+        Mode::TowardZero,
+        Mode::FlushToZero,
+        Mode::UsualTraps,
+    ] {
+        assert_eq!(draws(Some(mode)), draws(None), "{mode:?}");
+    }
+}
+
+#[test]
+fn keys_and_signatures() {
+    for scheme in [Scheme::FALCON_512, Scheme::BLZZRD_1, Scheme::RING_TESLA] {
+        assert_alike(|| {
+            let key = SigningKey::generate(scheme, stream(2)).unwrap();
+            let key = SigningKey::from_pem(key.to_pem()).unwrap();
+            let other = key.with_base_sampler(Method::KnuthYao);
+            let other = other.or(key.with_blinding(Blinding::Split));
+            [other.unwrap_or(key.with_hedging()), key].map(|key| {
+                let signature = key.sign_bytes(b"text", stream(3)).unwrap();
+                let public = key.verifying_key();
+                public.verify_bytes(b"text", &signature).unwrap();
+                (public, signature)
+            })
         });
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use isogauss::internal::with_defaults;
 use isogauss::internal::{widen, wrapped};
 use isogauss::{Error, Law, Sample};
 
@@ -33,21 +34,23 @@ impl CheckerBuilder {
 
     /// A checker with no samples yet. It is an error if a setting is out of range.
     pub fn build(&self) -> Result<Checker, Error> {
-        if let Some(q) = self.0.modulus.filter(|q| !(2..=1 << 127).contains(q)) {
-            return Err(Error::invalid(format!(
-                "modulus {q} is out of range; give one from 2 to 2^127"
-            )));
-        }
-        if !(1e-9..=0.1).contains(&self.0.false_alarm_rate) {
-            let rate = self.0.false_alarm_rate;
-            return Err(Error::invalid(format!(
-                "false-alarm rate {rate:?} is out of range; give one from 1e-9 to 0.1"
-            )));
-        }
-        Ok(Checker {
-            settings: self.0.clone(),
-            head: Vec::new(),
-            tally: None,
+        with_defaults(|| {
+            if let Some(q) = self.0.modulus.filter(|q| !(2..=1 << 127).contains(q)) {
+                return Err(Error::invalid(format!(
+                    "modulus {q} is out of range; give one from 2 to 2^127"
+                )));
+            }
+            if !(1e-9..=0.1).contains(&self.0.false_alarm_rate) {
+                let rate = self.0.false_alarm_rate;
+                return Err(Error::invalid(format!(
+                    "false-alarm rate {rate:?} is out of range; give one from 1e-9 to 0.1"
+                )));
+            }
+            Ok(Checker {
+                settings: self.0.clone(),
+                head: Vec::new(),
+                tally: None,
+            })
         })
     }
 }
@@ -77,34 +80,36 @@ impl Checker {
     /// If a value is a `u128` of 2^127 or more or, with a modulus, is no residue. None of the slice
     /// is then taken.
     pub fn push<T: Sample>(&mut self, samples: &[T]) -> Result<(), Error> {
-        let mut samples = samples.iter().copied().map(widen);
-        if let Some(at) = samples.clone().position(wrapped::<T>) {
-            return Err(Error::invalid(format!(
-                "sample {} is too large: it must fit in 128 signed bits",
-                self.count() + at as u64 + 1
-            )));
-        }
-        if let Some(q) = self.settings.modulus {
-            let residues = -((q / 2) as i128)..=(q - 1) as i128;
-            if let Some((at, value)) = (1..)
-                .zip(samples.clone())
-                .find(|(_, x)| !residues.contains(x))
-            {
+        with_defaults(|| {
+            let mut samples = samples.iter().copied().map(widen);
+            if let Some(at) = samples.clone().position(wrapped::<T>) {
                 return Err(Error::invalid(format!(
-                    "sample {} is {value}, which is not reduced modulo {q}; check the modulus",
-                    self.count() + at
+                    "sample {} is too large: it must fit in 128 signed bits",
+                    self.count() + at as u64 + 1
                 )));
             }
-        }
-        if self.tally.is_none() {
-            self.head
-                .extend(samples.by_ref().take(HEAD - self.head.len()));
-            self.tally = (self.head.len() == HEAD).then(|| self.start());
-        }
-        if let Some(tally) = &mut self.tally {
-            add(tally, self.settings.modulus, samples);
-        }
-        Ok(())
+            if let Some(q) = self.settings.modulus {
+                let residues = -((q / 2) as i128)..=(q - 1) as i128;
+                if let Some((at, value)) = (1..)
+                    .zip(samples.clone())
+                    .find(|(_, x)| !residues.contains(x))
+                {
+                    return Err(Error::invalid(format!(
+                        "sample {} is {value}, which is not reduced modulo {q}; check the modulus",
+                        self.count() + at
+                    )));
+                }
+            }
+            if self.tally.is_none() {
+                self.head
+                    .extend(samples.by_ref().take(HEAD - self.head.len()));
+                self.tally = (self.head.len() == HEAD).then(|| self.start());
+            }
+            if let Some(tally) = &mut self.tally {
+                add(tally, self.settings.modulus, samples);
+            }
+            Ok(())
+        })
     }
 
     /// The number of samples so far.
@@ -117,10 +122,10 @@ impl Checker {
     /// Tests the samples so far. The false-alarm rate holds for one report, at a count chosen in
     /// advance.
     pub fn report(&self) -> Report {
-        match &self.tally {
+        with_defaults(|| match &self.tally {
             Some(tally) => Report::new(&self.settings, tally),
             None => Report::new(&self.settings, &self.start()),
-        }
+        })
     }
 
     /// A tally of the head. Cells are finest at the anchor, so that is the law's origin unless the

@@ -127,8 +127,10 @@ impl Builder {
     ///
     /// If there is not exactly one width, or the width or centre is malformed or past a limit.
     pub fn law(&self) -> Result<Law, Error> {
-        let center = self.center.as_deref().unwrap_or("0");
-        Law::new(&self.widths, center, self.domain.unwrap_or(Domain::ALL))
+        strictly(|| {
+            let center = self.center.as_deref().unwrap_or("0");
+            Law::new(&self.widths, center, self.domain.unwrap_or(Domain::ALL))
+        })
     }
 
     /// Builds the tables and proves their certificate.
@@ -167,7 +169,7 @@ pub fn build_for(builder: &Builder, target: Target) -> Result<DiscreteGaussian, 
     };
     // The cost models compare doubles, and a named stream must not depend on the rounding mode.
     let choice = strictly(|| auto::choose(builder.method, &request))?;
-    let certificate = Certificate::new(law, precision, choice)?;
+    let certificate = strictly(|| Certificate::new(law, precision, choice))?;
     Ok(DiscreteGaussian::new(certificate, cpu))
 }
 

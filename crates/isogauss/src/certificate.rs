@@ -4,8 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use isogauss_core::arch::floats::with_defaults;
+
 use crate::error::Hint;
 use crate::exact::{ExactLaw, Real};
+use crate::floats::strictly;
 use crate::method::gate::Admitted;
 use crate::method::plan::{Consumption, Plan};
 use crate::method::tables::Tables;
@@ -79,16 +82,19 @@ impl Certificate {
     /// The statistical distance of `draws` consecutive samples from as many independent ideal ones.
     /// It counts any dependence within a batch, and is at most `draws`·2^−precision.
     pub fn log2_statistical_distance_after(&self, draws: u128) -> f64 {
-        let evidence = self.plan().evidence();
-        let mut total = &evidence.distance * Real::from(draws);
-        if let (Some(dependence), 2..) = (&evidence.dependence, draws) {
-            let batch = self.batch().map_or(1, |(samples, _)| samples as u128);
-            // The draws may start anywhere in a batch.
-            total = total + dependence * (Real::from((draws - 1).div_ceil(batch)) + Real::from(1));
-        }
-        // The bound was checked against the precision exactly, so rounding need not pass it.
-        let cap = if draws == 1 { self.precision } else { 0 };
-        total.log2_ceil().min(0.0 - f64::from(cap))
+        with_defaults(|| {
+            let evidence = self.plan().evidence();
+            let mut total = &evidence.distance * Real::from(draws);
+            if let (Some(dependence), 2..) = (&evidence.dependence, draws) {
+                let batch = self.batch().map_or(1, |(samples, _)| samples as u128);
+                // The draws may start anywhere in a batch.
+                total =
+                    total + dependence * (Real::from((draws - 1).div_ceil(batch)) + Real::from(1));
+            }
+            // The bound was checked against the precision exactly, so rounding need not pass it.
+            let cap = if draws == 1 { self.precision } else { 0 };
+            total.log2_ceil().min(0.0 - f64::from(cap))
+        })
     }
 
     /// The ideal law's mass outside the support. The distance includes it.
@@ -113,13 +119,15 @@ impl Certificate {
     ///
     /// If the order is not from 2 to 2^20, or as for [`pmf`](Self::pmf).
     pub fn log2_renyi_excess(&self, order: u32) -> Result<f64, Error> {
-        if !(2..=1 << 20).contains(&order) {
-            let message = format!("the Renyi order {order} is out of range; give 2 to 2^20");
-            return Err(Error::invalid(message));
-        }
-        let law = self.exact_law()?;
-        let ideal = self.law.bell().ascending(law.first);
-        Ok(law.renyi_excess(ideal, order).log2_ceil())
+        strictly(|| {
+            if !(2..=1 << 20).contains(&order) {
+                let message = format!("the Renyi order {order} is out of range; give 2 to 2^20");
+                return Err(Error::invalid(message));
+            }
+            let law = self.exact_law()?;
+            let ideal = self.law.bell().ascending(law.first);
+            Ok(law.renyi_excess(ideal, order).log2_ceil())
+        })
     }
 
     /// The exact law that one sample has.
@@ -132,15 +140,17 @@ impl Certificate {
     }
 
     fn exact_law(&self) -> Result<ExactLaw, Error> {
-        if self.support.end().abs_diff(*self.support.start()) >= MAX_EXACT_SUPPORT {
-            return Err(Error::unsupported(
-                "the support has more than 2^20 values, too many for the exact law; \
+        strictly(|| {
+            if self.support.end().abs_diff(*self.support.start()) >= MAX_EXACT_SUPPORT {
+                return Err(Error::unsupported(
+                    "the support has more than 2^20 values, too many for the exact law; \
                  check the JSON certificate instead",
-            ));
-        }
-        let method = self.method();
-        let refusal = || format!("the method {method} has no exact law of one sample");
-        (self.plan().exact_law()).ok_or_else(|| Error::unsupported(refusal()))
+                ));
+            }
+            let method = self.method();
+            let refusal = || format!("the method {method} has no exact law of one sample");
+            (self.plan().exact_law()).ok_or_else(|| Error::unsupported(refusal()))
+        })
     }
 
     /// The size of the tables, which depend on the law.
@@ -150,10 +160,10 @@ impl Certificate {
 
     /// The mean number of random bytes that a sample takes.
     pub fn random_bytes_per_sample(&self) -> f64 {
-        match self.plan().evidence().consumption {
+        with_defaults(|| match self.plan().evidence().consumption {
             Consumption::Fixed { samples, bytes } => bytes as f64 / samples as f64,
             Consumption::Mean(bytes) => bytes,
-        }
+        })
     }
 
     /// The samples and the random bytes of a batch, if all batches are alike.

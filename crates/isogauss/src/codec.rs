@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use isogauss_core::arch::Cpu;
+use isogauss_core::arch::floats::with_defaults;
 use isogauss_core::arithmetic::{Decoder, Encoder, Stream, Tree};
 use isogauss_core::fold::Fold;
 
@@ -52,27 +53,29 @@ pub struct Codec {
 impl Codec {
     /// The code for `law`. Its table has at most 64 KiB.
     pub fn new(law: &Law) -> Self {
-        let low_bits = (law.bell().sigma() as u128 >> 8)
-            .checked_ilog2()
-            .map_or(0, |log| log + 1);
-        let bell = match low_bits {
-            0 => law.bell().clone(),
-            _ => {
-                let variance = law.bell().variance().clone() >> (2 * low_bits).into();
-                Bell::new(variance, -Real::pow2(-1), Fold::Half)
+        with_defaults(|| {
+            let low_bits = (law.bell().sigma() as u128 >> 8)
+                .checked_ilog2()
+                .map_or(0, |log| log + 1);
+            let bell = match low_bits {
+                0 => law.bell().clone(),
+                _ => {
+                    let variance = law.bell().variance().clone() >> (2 * low_bits).into();
+                    Bell::new(variance, -Real::pow2(-1), Fold::Half)
+                }
+            };
+            let half = (8 * bell.sigma() as usize + 16).next_power_of_two();
+            let frequency = |p: Real| (p << FREQUENCY_BITS.into()).floor_unsigned() + 1u8;
+            let frequencies = bell
+                .ascending(-(half as i128))
+                .take(2 * half)
+                .map(frequency);
+            Self {
+                law: law.clone(),
+                splits: splits(frequencies.collect::<Vec<_>>(), 1).into(),
+                low_bits,
             }
-        };
-        let half = (8 * bell.sigma() as usize + 16).next_power_of_two();
-        let frequency = |p: Real| (p << FREQUENCY_BITS.into()).floor_unsigned() + 1u8;
-        let frequencies = bell
-            .ascending(-(half as i128))
-            .take(2 * half)
-            .map(frequency);
-        Self {
-            law: law.clone(),
-            splits: splits(frequencies.collect::<Vec<_>>(), 1).into(),
-            low_bits,
-        }
+        })
     }
 
     /// The law that the code suits.

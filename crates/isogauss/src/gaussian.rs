@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use isogauss_core::arch::Cpu;
+use isogauss_core::arch::dit::Dit;
 use isogauss_core::{Backend, RandomSource};
 
 use crate::sample::{check, holds, wrap};
@@ -60,6 +61,7 @@ impl DiscreteGaussian {
     #[doc(hidden)]
     pub fn draw_one<T: Sample>(&self, source: &mut dyn RandomSource) -> Result<T, Error> {
         check::<T>(&self.certificate.support())?;
+        let _dit = Dit::set();
         let offset = self.certificate.plan().clone().draw_one(self.cpu, source)?;
         Ok(wrap(offset.wrapping_add(self.law().origin())))
     }

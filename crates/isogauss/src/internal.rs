@@ -20,6 +20,7 @@ pub use crate::method::{shuffled::ROUNDS, ziggurat::FACTOR, ziggurat::RECTANGLES
 pub use crate::per_call::engine::Engine;
 pub use crate::sample::{widen, wrapped};
 pub use crate::text::{line, power};
+pub use isogauss_core::arch::floats::with_defaults;
 
 // Exact mathematics.
 pub use crate::exact::{Bell, Domain, Exact, Real, Weights};

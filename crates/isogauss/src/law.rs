@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use isogauss_core::arch::floats::with_defaults;
 use isogauss_core::fold::Fold;
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -30,7 +31,7 @@ macro_rules! numbers {
         impl Number for $type {}
         impl sealed::Spell for $type {
             fn isogauss_spell($value: &Self) -> String {
-                $text
+                with_defaults(|| $text)
             }
         }
     )*};

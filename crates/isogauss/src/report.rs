@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use isogauss_core::arch::floats::with_defaults;
 use serde_json::{Value, json};
 
 use crate::exact::Real;
@@ -17,80 +18,84 @@ impl Certificate {
     /// [`Self::to_json`], for callers that add to it.
     #[doc(hidden)]
     pub fn json(&self) -> Value {
-        let evidence = self.plan().evidence();
-        let log2 = |bound: &Option<Real>| bound.as_ref().map(Real::log2_ceil);
-        let mut object = json!({
-            "sigma": self.law().sigma(),
-            "center": self.law().center(),
-            "precision": self.precision(),
-            "method": self.method().name(),
-            "timing": self.timing().name(),
-            "support": [self.support().start().to_string(), self.support().end().to_string()],
-            "log2_statistical_distance": self.log2_statistical_distance(),
-            "log2_tail_mass": self.log2_tail_mass(),
-            "log2_smoothing_error": log2(&evidence.smoothing),
-            "log2_batch_dependence": log2(&evidence.dependence),
-            "log2_max_relative_error": self.log2_max_relative_error(),
-            "table_bytes": self.table_bytes(),
-            "shared_constant_bytes": evidence.shared_bytes,
-            "random_bytes_per_sample": self.random_bytes_per_sample(),
-            "batch_samples": self.batch().map(|(samples, _)| samples),
-            "batch_random_bytes": self.batch().map(|(_, bytes)| bytes),
-        });
-        for detail in self.plan().details() {
-            object[detail.key] = detail.value;
-        }
-        object
+        with_defaults(|| {
+            let evidence = self.plan().evidence();
+            let log2 = |bound: &Option<Real>| bound.as_ref().map(Real::log2_ceil);
+            let mut object = json!({
+                "sigma": self.law().sigma(),
+                "center": self.law().center(),
+                "precision": self.precision(),
+                "method": self.method().name(),
+                "timing": self.timing().name(),
+                "support": [self.support().start().to_string(), self.support().end().to_string()],
+                "log2_statistical_distance": self.log2_statistical_distance(),
+                "log2_tail_mass": self.log2_tail_mass(),
+                "log2_smoothing_error": log2(&evidence.smoothing),
+                "log2_batch_dependence": log2(&evidence.dependence),
+                "log2_max_relative_error": self.log2_max_relative_error(),
+                "table_bytes": self.table_bytes(),
+                "shared_constant_bytes": evidence.shared_bytes,
+                "random_bytes_per_sample": self.random_bytes_per_sample(),
+                "batch_samples": self.batch().map(|(samples, _)| samples),
+                "batch_random_bytes": self.batch().map(|(_, bytes)| bytes),
+            });
+            for detail in self.plan().details() {
+                object[detail.key] = detail.value;
+            }
+            object
+        })
     }
 }
 
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let evidence = self.plan().evidence();
-        let timing = match self.timing() {
-            Timing::Constant => "the same instructions and addresses every time",
-            Timing::Isochronous => "the number of trials varies, independently of the samples",
-            Timing::TwoPath => "NOT constant time; which path a sample took can be seen",
-            Timing::Variable => "NOT constant time; time and addresses reveal the samples",
-        };
-        let basis = match &evidence.smoothing {
-            None => "computed from the table".to_owned(),
-            Some(smoothing) => format!(
-                "the tables' own distances, plus {} by the convolution theorem",
-                power(smoothing.log2_ceil())
-            ),
-        };
-        let (low, high) = self.support().into_inner();
-        let distance = power(self.log2_statistical_distance());
-        let tail = power(self.log2_tail_mass());
-        let distance = format!("at most {distance} from the uncut law, for one sample");
-        let mut lines = vec![
-            ("Law", self.law().to_string()),
-            ("Method", self.method().to_string()),
-            ("Timing", format!("{}: {timing}", self.timing())),
-            ("Support", format!("{low} to {high}")),
-            ("Distance", distance),
-            ("", format!("({basis})")),
-            ("Tail mass", format!("at most {tail}, counted above")),
-        ];
-        if let (Some(dependence), Some((samples, _))) = (&evidence.dependence, self.batch()) {
-            let bound = power(dependence.log2_ceil());
-            let text = format!("a batch of {samples} is within {bound} of independent samples");
-            lines.push(("Independence", text));
-        }
-        if let Some(error) = self.log2_max_relative_error().map(power) {
-            lines.push(("Relative error", format!("at most {error} on the support")));
-        }
-        let details = self.plan().details().into_iter();
-        lines.extend(details.filter_map(|detail| detail.line));
-        let mut tables = format!("{} bytes", self.table_bytes());
-        if let shared @ 1.. = evidence.shared_bytes {
-            tables += &format!(", and {shared} of constants that all laws share");
-        }
-        let bytes = self.random_bytes_per_sample();
-        let bytes = format!("{bytes:.2} a sample, assumed uniform");
-        lines.extend([("Tables", tables), ("Random bytes", bytes)]);
-        let lines = lines.iter().map(|(label, text)| line(label, text));
-        f.write_str(&Vec::from_iter(lines).join("\n"))
+        with_defaults(|| {
+            let evidence = self.plan().evidence();
+            let timing = match self.timing() {
+                Timing::Constant => "the same instructions and addresses every time",
+                Timing::Isochronous => "the number of trials varies, independently of the samples",
+                Timing::TwoPath => "NOT constant time; which path a sample took can be seen",
+                Timing::Variable => "NOT constant time; time and addresses reveal the samples",
+            };
+            let basis = match &evidence.smoothing {
+                None => "computed from the table".to_owned(),
+                Some(smoothing) => format!(
+                    "the tables' own distances, plus {} by the convolution theorem",
+                    power(smoothing.log2_ceil())
+                ),
+            };
+            let (low, high) = self.support().into_inner();
+            let distance = power(self.log2_statistical_distance());
+            let tail = power(self.log2_tail_mass());
+            let distance = format!("at most {distance} from the uncut law, for one sample");
+            let mut lines = vec![
+                ("Law", self.law().to_string()),
+                ("Method", self.method().to_string()),
+                ("Timing", format!("{}: {timing}", self.timing())),
+                ("Support", format!("{low} to {high}")),
+                ("Distance", distance),
+                ("", format!("({basis})")),
+                ("Tail mass", format!("at most {tail}, counted above")),
+            ];
+            if let (Some(dependence), Some((samples, _))) = (&evidence.dependence, self.batch()) {
+                let bound = power(dependence.log2_ceil());
+                let text = format!("a batch of {samples} is within {bound} of independent samples");
+                lines.push(("Independence", text));
+            }
+            if let Some(error) = self.log2_max_relative_error().map(power) {
+                lines.push(("Relative error", format!("at most {error} on the support")));
+            }
+            let details = self.plan().details().into_iter();
+            lines.extend(details.filter_map(|detail| detail.line));
+            let mut tables = format!("{} bytes", self.table_bytes());
+            if let shared @ 1.. = evidence.shared_bytes {
+                tables += &format!(", and {shared} of constants that all laws share");
+            }
+            let bytes = self.random_bytes_per_sample();
+            let bytes = format!("{bytes:.2} a sample, assumed uniform");
+            lines.extend([("Tables", tables), ("Random bytes", bytes)]);
+            let lines = lines.iter().map(|(label, text)| line(label, text));
+            f.write_str(&Vec::from_iter(lines).join("\n"))
+        })
     }
 }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use isogauss_core::arch::dit::Dit;
 use isogauss_core::lane::Lane;
 use isogauss_core::modulus::Modulus;
 use isogauss_core::{Keystream, RandomSource, ct};
 
+use crate::floats::strictly;
 use crate::method::gate;
 use crate::method::plan::{Batch, Kernel, Target};
 use crate::method::tables::Tables;
@@ -17,7 +19,8 @@ use crate::{Certificate, DiscreteGaussian, Error, Sample};
 ///
 /// The source's bytes fix the stream of samples, whatever the back end, the integer type, and the
 /// way that draws are split into calls. Samples are drawn in batches; those not yet handed out are
-/// wiped on drop. A process that forks must give each child a new sampler.
+/// wiped on drop. A process that forks must give each child a new sampler, as
+/// [`ForkSafe`](crate::ForkSafe) does.
 pub struct Sampler<R> {
     gaussian: DiscreteGaussian,
     source: R,
@@ -116,6 +119,7 @@ impl<R: RandomSource> Sampler<R> {
             if let Some(kernel) = self.successor.take() {
                 self.kernel = kernel;
             }
+            let _dit = Dit::set();
             self.end = self.kernel.refill(&mut self.source)?;
             self.next = 0;
         }
@@ -133,6 +137,7 @@ impl<R: RandomSource> Sampler<R> {
                 *out = map(offset.widen());
             }
         }
+        let _dit = Dit::set();
         while !out.is_empty() {
             self.ensure_batch()?;
             let (next, count) = (self.next, out.len().min(self.end - self.next));
@@ -170,18 +175,20 @@ impl<R> Sampler<R> {
     /// If the method has no factor, the factor is above 255, or the table would pass the budget.
     /// The sampler is then unchanged.
     pub fn set_factor(&mut self, factor: u32) -> Result<(), Error> {
-        let (old, method) = (self.gaussian.certificate(), self.gaussian.method());
-        gate::check(Some(method), &[(FACTOR, factor)], Target::Library)?;
-        let Tables::Ziggurat(plan) = old.tables() else {
-            unreachable!("only a Ziggurat takes a factor");
-        };
-        let admit = |new| gate::admit(method, Tables::from(new), old.precision(), plan.budget);
-        let refuse = |why| Error::unsupported(format!("the method {method} {why}"));
-        let choice = plan.with_factor(factor).and_then(admit).map_err(refuse)?;
-        let certificate = Certificate::new(old.law().clone(), old.precision(), choice)?;
-        self.successor = Some(certificate.plan().clone().kernel(self.gaussian.cpu()));
-        self.gaussian = DiscreteGaussian::new(certificate, self.gaussian.cpu());
-        Ok(())
+        strictly(|| {
+            let (old, method) = (self.gaussian.certificate(), self.gaussian.method());
+            gate::check(Some(method), &[(FACTOR, factor)], Target::Library)?;
+            let Tables::Ziggurat(plan) = old.tables() else {
+                unreachable!("only a Ziggurat takes a factor");
+            };
+            let admit = |new| gate::admit(method, Tables::from(new), old.precision(), plan.budget);
+            let refuse = |why| Error::unsupported(format!("the method {method} {why}"));
+            let choice = plan.with_factor(factor).and_then(admit).map_err(refuse)?;
+            let certificate = Certificate::new(old.law().clone(), old.precision(), choice)?;
+            self.successor = Some(certificate.plan().clone().kernel(self.gaussian.cpu()));
+            self.gaussian = DiscreteGaussian::new(certificate, self.gaussian.cpu());
+            Ok(())
+        })
     }
 
     /// The random bits that [`Method::ArithmeticVartime`](crate::Method::ArithmeticVartime) took for

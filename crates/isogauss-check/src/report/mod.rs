@@ -5,6 +5,7 @@ mod text;
 use std::fmt;
 
 use isogauss::Law;
+use isogauss::internal::with_defaults;
 
 use crate::battery::{Battery, TESTS};
 use crate::cells::Cell;
@@ -195,26 +196,30 @@ impl Report {
 
     /// For a pass, how small an error this many samples could have shown.
     pub fn sensitivity(&self) -> Option<Sensitivity> {
-        (self.verdict() == Verdict::Pass).then(|| {
-            let level = self.settings.false_alarm_rate / TESTS;
-            Sensitivity::new(&grid(&self.ideal, &self.cells), &self.ideal, level)
+        with_defaults(|| {
+            (self.verdict() == Verdict::Pass).then(|| {
+                let level = self.settings.false_alarm_rate / TESTS;
+                Sensitivity::new(&grid(&self.ideal, &self.cells), &self.ideal, level)
+            })
         })
     }
 
     /// The counts beside the ideal ones, as lines of ASCII for a terminal.
     pub fn histogram(&self) -> String {
-        plot::terminal(&self.chart(plot::ROWS))
+        with_defaults(|| plot::terminal(&self.chart(plot::ROWS)))
     }
 
     /// An SVG picture of the counts against the ideal ones, with their residuals.
     pub fn to_svg(&self) -> String {
-        let title = format!(
-            "{}: {} samples against {}",
-            self.headline(),
-            self.count,
-            self.law()
-        );
-        plot::svg(&self.chart(plot::COLUMNS), &title, &self.remark())
+        with_defaults(|| {
+            let title = format!(
+                "{}: {} samples against {}",
+                self.headline(),
+                self.count,
+                self.law()
+            );
+            plot::svg(&self.chart(plot::COLUMNS), &title, &self.remark())
+        })
     }
 
     fn chart(&self, bins: u32) -> plot::Chart {

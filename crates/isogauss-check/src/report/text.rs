@@ -3,6 +3,7 @@
 use std::fmt;
 
 use isogauss::internal::line;
+use isogauss::internal::with_defaults;
 use serde_json::{Value, json};
 
 use super::{Report, Verdict};
@@ -19,28 +20,28 @@ impl Report {
     /// [`Self::to_json`], for callers that add to it.
     #[doc(hidden)]
     pub fn json(&self) -> Value {
-        let seen = moments(&self.cells);
-        let cause =
-            |cause: &Cause| json!({"kind": cause.kind().name(), "description": cause.to_string()});
-        let test =
-            |test: &Test| json!({"name": test.name, "p_value": test.p_value, "fault": test.fault});
-        json!({
-            "verdict": self.verdict().name(),
-            "passed": self.verdict() == Verdict::Pass,
-            "count": self.count,
-            "samples_needed": self.needed,
-            "false_alarm_rate": self.settings.false_alarm_rate,
-            "sigma": self.settings.law.sigma(),
-            "center": self.settings.law.center(),
-            "modulus": self.settings.modulus.map(|q| q.to_string()),
-            "mean": self.anchor as f64 + seen.center,
-            "standard_deviation": seen.sigma,
-            "range": self.range.map(|range| range.map(|x| x.to_string())),
-            "tests": self.tests.iter().map(test).collect::<Value>(),
-            "causes": self.causes.iter().map(cause).collect::<Value>(),
-            "sensitivity": self.sensitivity().map(|least| {
-                json!({"sigma": least.sigma, "center": least.center, "tail_cut": least.tail_cut})
-            }),
+        with_defaults(|| {
+            let seen = moments(&self.cells);
+            let cause = |cause: &Cause| json!({"kind": cause.kind().name(), "description": cause.to_string()});
+            let test = |test: &Test| json!({"name": test.name, "p_value": test.p_value, "fault": test.fault});
+            json!({
+                "verdict": self.verdict().name(),
+                "passed": self.verdict() == Verdict::Pass,
+                "count": self.count,
+                "samples_needed": self.needed,
+                "false_alarm_rate": self.settings.false_alarm_rate,
+                "sigma": self.settings.law.sigma(),
+                "center": self.settings.law.center(),
+                "modulus": self.settings.modulus.map(|q| q.to_string()),
+                "mean": self.anchor as f64 + seen.center,
+                "standard_deviation": seen.sigma,
+                "range": self.range.map(|range| range.map(|x| x.to_string())),
+                "tests": self.tests.iter().map(test).collect::<Value>(),
+                "causes": self.causes.iter().map(cause).collect::<Value>(),
+                "sensitivity": self.sensitivity().map(|least| {
+                    json!({"sigma": least.sigma, "center": least.center, "tail_cut": least.tail_cut})
+                }),
+            })
         })
     }
 
@@ -130,47 +131,49 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![line("Law", self.law())];
-        if let Some([least, most]) = self.range {
-            let seen = moments(&self.cells);
-            let mean = position(self.anchor, seen.center, seen.sigma);
+        with_defaults(|| {
+            let mut lines = vec![line("Law", self.law())];
+            if let Some([least, most]) = self.range {
+                let seen = moments(&self.cells);
+                let mean = position(self.anchor, seen.center, seen.sigma);
+                lines.push(line(
+                    "Samples",
+                    format_args!("{}, from {least} to {most}", self.count),
+                ));
+                lines.push(line(
+                    "",
+                    format_args!("mean {mean}, standard deviation {}", figure(seen.sigma)),
+                ));
+            } else {
+                lines.push(line("Samples", 0));
+            }
+            for (at, test) in self.tests.iter().enumerate() {
+                let p = match test.p_value {
+                    ..1e-12 => "p < 1e-12".to_owned(),
+                    p => format!("p = {}", digits(p, 2)),
+                };
+                let outcome = test
+                    .fault
+                    .as_ref()
+                    .map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"));
+                let label = if at == 0 { "Tests" } else { "" };
+                lines.push(line(
+                    label,
+                    format_args!("{:<10}{p:<13}{outcome}", test.name),
+                ));
+            }
+            let rate = self.settings.false_alarm_rate;
             lines.push(line(
-                "Samples",
-                format_args!("{}, from {least} to {most}", self.count),
+                "False alarms",
+                format_args!("at most {rate}, over all the tests"),
             ));
-            lines.push(line(
-                "",
-                format_args!("mean {mean}, standard deviation {}", figure(seen.sigma)),
-            ));
-        } else {
-            lines.push(line("Samples", 0));
-        }
-        for (at, test) in self.tests.iter().enumerate() {
-            let p = match test.p_value {
-                ..1e-12 => "p < 1e-12".to_owned(),
-                p => format!("p = {}", digits(p, 2)),
-            };
-            let outcome = test
-                .fault
-                .as_ref()
-                .map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"));
-            let label = if at == 0 { "Tests" } else { "" };
-            lines.push(line(
-                label,
-                format_args!("{:<10}{p:<13}{outcome}", test.name),
-            ));
-        }
-        let rate = self.settings.false_alarm_rate;
-        lines.push(line(
-            "False alarms",
-            format_args!("at most {rate}, over all the tests"),
-        ));
-        lines.push(line("Verdict", self.headline()));
-        lines.extend(
-            self.conclusions()
-                .into_iter()
-                .map(|(label, text)| line(label, text)),
-        );
-        f.write_str(&lines.join("\n"))
+            lines.push(line("Verdict", self.headline()));
+            lines.extend(
+                self.conclusions()
+                    .into_iter()
+                    .map(|(label, text)| line(label, text)),
+            );
+            f.write_str(&lines.join("\n"))
+        })
     }
 }

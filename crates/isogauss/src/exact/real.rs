@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Shl, Shr, Sub};
 
+use isogauss_core::arch::floats::with_defaults;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
@@ -185,32 +186,36 @@ impl Real {
 
     /// The middle of the interval, rounded to a double. It is the same on every platform.
     pub fn to_f64(&self) -> f64 {
-        let sum = &self.lo + &self.hi;
-        let excess = sum.bits() as i64 - 64;
-        let leading = floor_shift(&sum, -excess).to_f64().unwrap_or_default();
-        let exponent = (self.exponent + excess - 1).clamp(-2000, 2000);
-        leading * pow2_f64(exponent / 2) * pow2_f64(exponent - exponent / 2)
+        with_defaults(|| {
+            let sum = &self.lo + &self.hi;
+            let excess = sum.bits() as i64 - 64;
+            let leading = floor_shift(&sum, -excess).to_f64().unwrap_or_default();
+            let exponent = (self.exponent + excess - 1).clamp(-2000, 2000);
+            leading * pow2_f64(exponent / 2) * pow2_f64(exponent - exponent / 2)
+        })
     }
 
     /// An upper bound on log2 of the value, to four decimal places, or −∞ if it is not positive.
     pub fn log2_ceil(&self) -> f64 {
-        if !self.hi.is_positive() {
-            return f64::NEG_INFINITY;
-        }
-        // Squaring a mantissa in [1, 2] shifts one bit of its logarithm into the exponent.
-        const BITS: u32 = 32;
-        let mut mantissa = ceil_shift(&self.hi, 63 - self.hi.bits() as i64)
-            .to_u128()
-            .unwrap_or(0);
-        let mut log = i128::from(self.hi.bits() as i64 - 1 + self.exponent);
-        for _ in 0..BITS {
-            mantissa = (mantissa * mantissa).div_ceil(1 << 62);
-            let bit = mantissa >= 1 << 63;
-            mantissa = if bit { mantissa.div_ceil(2) } else { mantissa };
-            log = 2 * log + i128::from(bit);
-        }
-        // One more unit covers the bits not taken, and another the rounding to a double.
-        Integer::div_ceil(&((log + 2) * 10_000), &(1 << BITS)) as f64 / 10_000.0
+        with_defaults(|| {
+            if !self.hi.is_positive() {
+                return f64::NEG_INFINITY;
+            }
+            // Squaring a mantissa in [1, 2] shifts one bit of its logarithm into the exponent.
+            const BITS: u32 = 32;
+            let mut mantissa = ceil_shift(&self.hi, 63 - self.hi.bits() as i64)
+                .to_u128()
+                .unwrap_or(0);
+            let mut log = i128::from(self.hi.bits() as i64 - 1 + self.exponent);
+            for _ in 0..BITS {
+                mantissa = (mantissa * mantissa).div_ceil(1 << 62);
+                let bit = mantissa >= 1 << 63;
+                mantissa = if bit { mantissa.div_ceil(2) } else { mantissa };
+                log = 2 * log + i128::from(bit);
+            }
+            // One more unit covers the bits not taken, and another the rounding to a double.
+            Integer::div_ceil(&((log + 2) * 10_000), &(1 << BITS)) as f64 / 10_000.0
+        })
     }
 
     /// The value in decimal, rounded to `places` places, without trailing zeros.
