@@ -9,7 +9,7 @@ use pkcs8::PrivateKeyInfoRef;
 use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use crate::half::Half;
+use crate::role::Role;
 use crate::{Error, Pkcs8Layout, Result, Scheme};
 
 type Bytes = Zeroizing<Vec<u8>>;
@@ -49,7 +49,7 @@ impl Key {
             return Ok(());
         }
         let cause = Error::invalid("the public key stored with it does not match it");
-        Err(Half::Secret.damaged(self.scheme, &cause))
+        Err(Role::Secret.damaged(self.scheme, &cause))
     }
 }
 
@@ -104,11 +104,11 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// The half of a pair that it holds.
-    pub fn half(&self) -> Half {
+    /// The key of a pair that it holds.
+    pub fn role(&self) -> Role {
         match self {
-            Self::Public(_) | Self::Certificate(_) => Half::Public,
-            Self::Secret(_) | Self::Encrypted | Self::KeyStore => Half::Secret,
+            Self::Public(_) | Self::Certificate(_) => Role::Public,
+            Self::Secret(_) | Self::Encrypted | Self::KeyStore => Role::Secret,
         }
     }
 
@@ -123,29 +123,29 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// Its key, which must be this `half`.
-    pub fn key(&self, half: Half) -> Result<Key> {
+    /// Its key, which must have this `role`.
+    pub fn key(&self, role: Role) -> Result<Key> {
         match self {
             Self::KeyStore => Err(Error::invalid(
                 "this is a PKCS #12 key store; export its key and certificate, as \
                  `openssl pkcs12 -in FILE -nodes -out NEW` does with oqs-provider",
             )),
-            _ if self.half() != half => {
-                let (held, mend) = (self.half(), half.mend());
+            _ if self.role() != role => {
+                let (held, mend) = (self.role(), role.mend());
                 Err(Error::invalid(format!("this holds a {held}; {mend}")))
             }
             Self::Encrypted => Err(encrypted()),
             Self::Public(key) | Self::Certificate(Certificate { key, .. }) => {
                 let scheme = scheme(&key.algorithm)?;
                 let bytes = key.subject_public_key.as_bytes().unwrap_or_default();
-                half.check_length(scheme, bytes)?;
+                role.check_length(scheme, bytes)?;
                 Ok(Key::new(scheme, bytes.to_vec().into()))
             }
             Self::Secret(info) => {
                 let scheme = scheme(&info.algorithm)?;
                 secret_key(scheme, info).ok_or_else(|| {
                     let cause = "its PKCS #8 has neither oqs-provider's layout nor Bouncy Castle's";
-                    half.damaged(scheme, &Error::invalid(cause))
+                    role.damaged(scheme, &Error::invalid(cause))
                 })
             }
         }
@@ -210,7 +210,7 @@ fn polynomial_lengths(scheme: Scheme) -> Option<[usize; 3]> {
 /// Reads either layout, with or without the public key.
 fn secret_key(scheme: Scheme, info: &PrivateKeyInfoRef) -> Option<Key> {
     let contents = info.private_key.as_bytes();
-    let secret_first = [Half::Secret.first_byte(scheme)?];
+    let secret_first = [Role::Secret.first_byte(scheme)?];
     let joined = |bytes: &[u8]| {
         let (secret, public) = bytes.split_at_checked(scheme.secret_key_bytes())?;
         let mut key = Key::new(scheme, secret.to_vec().into());
@@ -241,7 +241,7 @@ fn bouncy_castle_key(scheme: Scheme, sequence: AnyRef) -> Option<Key> {
     if version.decode_as::<u8>() != Ok(0) || lengths != polynomial_lengths(scheme)? {
         return None;
     }
-    let first = [Half::Secret.first_byte(scheme)?];
+    let first = [Role::Secret.first_byte(scheme)?];
     let mut key = Key::new(scheme, [&first, f, g, big_f].concat().into());
     match *rest {
         [] => {}
@@ -249,7 +249,7 @@ fn bouncy_castle_key(scheme: Scheme, sequence: AnyRef) -> Option<Key> {
             let [h] = fields(public)?[..] else {
                 return None;
             };
-            let first = [Half::Public.first_byte(scheme)?];
+            let first = [Role::Public.first_byte(scheme)?];
             key.embedded.push([&first, octets(h)?].concat().into());
         }
         _ => return None,

@@ -35,7 +35,6 @@ mod error;
 mod falcon;
 #[cfg(test)]
 mod fingerprint;
-mod half;
 mod hedge;
 mod key_file;
 mod lookalike;
@@ -45,6 +44,7 @@ mod pem;
 mod pkcs8_layout;
 mod residues;
 mod ring_tesla;
+mod role;
 mod scheme;
 mod signature_bytes;
 mod signing_key;

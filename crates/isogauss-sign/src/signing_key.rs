@@ -9,9 +9,9 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::algorithm::{Hedging, Sign};
 use crate::error::stuck_source;
-use crate::half::Half;
 use crate::message::Rewinding;
 use crate::options::{Base, Options};
+use crate::role::Role;
 use crate::stack::{DEEP, wiping};
 use crate::{Backend, Blinding, Method, RandomSource, Result, Scheme, Signature, VerifyingKey};
 use crate::{hedge, key_file};
@@ -97,16 +97,16 @@ impl SigningKey {
     /// # Ok::<(), isogauss_sign::Error>(())
     /// ```
     pub fn from_pem_or_bytes(scheme: Option<Scheme>, contents: &[u8]) -> Result<Self> {
-        let read = || key_file::read(contents, Half::Secret, scheme);
+        let read = || key_file::read(contents, Role::Secret, scheme);
         Self::from_found(&wiping::<DEEP, _>(read)?)
     }
 
     fn expand(scheme: Scheme, bytes: &[u8], options: Options) -> Result<Self> {
         wiping::<DEEP, _>(|| {
-            let bytes = &Half::Secret.complete(scheme, bytes)?;
+            let bytes = &Role::Secret.complete(scheme, bytes)?;
             // Only the key's own faults are damage, and not the host's modes.
             let expanded = strictly(|| Ok(scheme.0.signer(bytes, &options)))?;
-            let (sign, public) = expanded.map_err(|cause| Half::Secret.damaged(scheme, &cause))?;
+            let (sign, public) = expanded.map_err(|cause| Role::Secret.damaged(scheme, &cause))?;
             let expanded = Expanded {
                 bytes: bytes.to_vec().into(),
                 sign,
@@ -193,7 +193,7 @@ impl SigningKey {
         self.0.public.scheme()
     }
 
-    /// The public half of the pair.
+    /// The public key of the pair.
     pub fn verifying_key(&self) -> VerifyingKey {
         self.0.public.clone()
     }
@@ -205,7 +205,7 @@ impl SigningKey {
 
     /// The key as PEM, not encrypted.
     pub fn to_pem(&self) -> Zeroizing<String> {
-        key_file::to_pem(self.scheme(), Half::Secret, self.as_bytes()).into()
+        key_file::to_pem(self.scheme(), Role::Secret, self.as_bytes()).into()
     }
 
     /// Signs `message`. Give fresh random bytes where you can.

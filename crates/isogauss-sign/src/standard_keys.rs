@@ -3,7 +3,7 @@
 use zeroize::Zeroizing;
 
 use crate::container::Key;
-use crate::half::Half;
+use crate::role::Role;
 use crate::stack::{DEEP, wiping};
 use crate::{Pkcs8Layout, Result, SigningKey, VerifyingKey, container, key_file, pem};
 
@@ -14,7 +14,7 @@ impl SigningKey {
     ///
     /// If the key is encrypted, is not valid, or comes with a public key that is not its own.
     pub fn from_der(der: &[u8]) -> Result<Self> {
-        let read = || key_file::from_der(der, Half::Secret);
+        let read = || key_file::from_der(der, Role::Secret);
         Self::from_found(&wiping::<DEEP, _>(read)?)
     }
 
@@ -53,7 +53,7 @@ impl SigningKey {
     /// As for DER.
     pub fn to_pkcs8_pem(&self, layout: Option<Pkcs8Layout>) -> Result<Zeroizing<String>> {
         let der = self.to_pkcs8_der(layout)?;
-        Ok(pem::encode(Half::Secret.standard_label(), &der).into())
+        Ok(pem::encode(Role::Secret.standard_label(), &der).into())
     }
 }
 
@@ -65,7 +65,7 @@ impl VerifyingKey {
     ///
     /// Unless the bytes are one of those, with a valid Falcon key.
     pub fn from_der(der: &[u8]) -> Result<Self> {
-        let found = key_file::from_der(der, Half::Public)?;
+        let found = key_file::from_der(der, Role::Public)?;
         Self::from_bytes(found.scheme, &found.bytes)
     }
 
@@ -85,6 +85,6 @@ impl VerifyingKey {
     /// For any scheme but Falcon.
     pub fn to_spki_pem(&self) -> Result<String> {
         let der = self.to_spki_der()?;
-        Ok(pem::encode(Half::Public.standard_label(), &der))
+        Ok(pem::encode(Role::Public.standard_label(), &der))
     }
 }

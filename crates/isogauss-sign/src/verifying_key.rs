@@ -8,8 +8,8 @@ use isogauss_core::arch::Cpu;
 
 use crate::algorithm::Verify;
 use crate::error::malformed;
-use crate::half::Half;
 use crate::message::{Message, Once};
+use crate::role::Role;
 use crate::{ErrorKind, Result, Scheme, Signature, key_file, lookalike};
 
 /// A public key of any scheme, validated and expanded for verifying.
@@ -64,17 +64,17 @@ impl VerifyingKey {
     ///
     /// As for those forms, and if the file names another scheme than `scheme`.
     pub fn from_pem_or_bytes(scheme: Option<Scheme>, contents: &[u8]) -> Result<Self> {
-        let found = key_file::read(contents, Half::Public, scheme)?;
+        let found = key_file::read(contents, Role::Public, scheme)?;
         Self::from_bytes(found.scheme, &found.bytes)
     }
 
     pub(crate) fn expand(scheme: Scheme, bytes: &[u8], cpu: Cpu) -> Result<Self> {
-        let bytes = &Half::Public.complete(scheme, bytes)?;
+        let bytes = &Role::Public.complete(scheme, bytes)?;
         let verify = scheme.0.verifier(bytes, cpu);
         Ok(Self(Arc::new(Expanded {
             scheme,
             bytes: bytes.to_vec(),
-            verify: verify.map_err(|cause| Half::Public.damaged(scheme, &cause))?,
+            verify: verify.map_err(|cause| Role::Public.damaged(scheme, &cause))?,
         })))
     }
 
@@ -90,7 +90,7 @@ impl VerifyingKey {
 
     /// The key as PEM.
     pub fn to_pem(&self) -> String {
-        key_file::to_pem(self.scheme(), Half::Public, self.as_bytes())
+        key_file::to_pem(self.scheme(), Role::Public, self.as_bytes())
     }
 
     /// Checks that `signature` is this key's, for `message`.

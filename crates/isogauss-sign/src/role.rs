@@ -1,4 +1,4 @@
-//! The two halves of a key pair, and what errors say of them.
+//! Whether a key is the secret or the public one, and what errors say of each.
 
 use std::fmt;
 
@@ -7,14 +7,14 @@ use zeroize::Zeroizing;
 use crate::lookalike::Spelling;
 use crate::{Error, Result, Scheme};
 
-/// Which half of a key pair.
+/// Which key of a pair.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Half {
+pub enum Role {
     Secret,
     Public,
 }
 
-impl Half {
+impl Role {
     pub fn length(self, scheme: Scheme) -> usize {
         match self {
             Self::Secret => scheme.secret_key_bytes(),
@@ -64,7 +64,7 @@ impl Half {
         format!("ISOGAUSS {name} {}", self.standard_label())
     }
 
-    /// Says which half is needed, to someone who gave the other.
+    /// Says which key is needed, to someone who gave the other.
     pub fn mend(self) -> &'static str {
         match self {
             Self::Secret => "signing needs the secret key",
@@ -81,12 +81,12 @@ impl Half {
         if let Some(spelling) = Spelling::of(bytes) {
             return Err(Error::invalid(format!("the key is {spelling}")));
         }
-        let fits = kinds().filter(|&(other, half)| half.fits(other, length));
+        let fits = kinds().filter(|&(other, role)| role.fits(other, length));
         // A key in a container has no excuse to lack its first byte.
-        let fits = fits.filter(|&(other, half)| (half, half.length(other)) != (self, expected));
+        let fits = fits.filter(|&(other, role)| (role, role.length(other)) != (self, expected));
         let mend = match fits.min_by_key(|&(other, _)| other != scheme) {
-            Some((other, half)) if half == self => format!("it may be for {other}"),
-            Some((other, half)) => format!("it may be a {other} {half}, and {}", self.mend()),
+            Some((other, role)) if role == self => format!("it may be for {other}"),
+            Some((other, role)) => format!("it may be a {other} {role}, and {}", self.mend()),
             None => "check the scheme, or restore the key from a good copy".to_owned(),
         };
         Err(Error::invalid(format!(
@@ -102,7 +102,7 @@ impl Half {
     }
 }
 
-impl fmt::Display for Half {
+impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Secret => "secret key",
@@ -111,8 +111,8 @@ impl fmt::Display for Half {
     }
 }
 
-/// Each half of each scheme.
-pub fn kinds() -> impl Iterator<Item = (Scheme, Half)> {
-    let halves = |&scheme| [(scheme, Half::Secret), (scheme, Half::Public)];
-    Scheme::ALL.iter().flat_map(halves)
+/// Each key of each scheme.
+pub fn kinds() -> impl Iterator<Item = (Scheme, Role)> {
+    let roles = |&scheme| [(scheme, Role::Secret), (scheme, Role::Public)];
+    Scheme::ALL.iter().flat_map(roles)
 }
