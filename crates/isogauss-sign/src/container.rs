@@ -131,8 +131,8 @@ impl<'a> Container<'a> {
                  `openssl pkcs12 -in FILE -nodes -out NEW` does with oqs-provider",
             )),
             _ if self.role() != role => {
-                let (held, mend) = (self.role(), role.mend());
-                Err(Error::invalid(format!("this holds a {held}; {mend}")))
+                let (held, hint) = (self.role(), role.hint());
+                Err(Error::invalid(format!("this holds a {held}; {hint}")))
             }
             Self::Encrypted => Err(encrypted()),
             Self::Public(key) | Self::Certificate(Certificate { key, .. }) => {

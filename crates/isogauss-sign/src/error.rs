@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::{Error, ErrorKind, SourceError};
 
-/// The error for a key that no key generation gives. The caller adds which key, and the mend.
+/// The error for a key that no key generation gives. The caller adds which key, and the hint.
 pub fn damaged(cause: impl Display) -> Error {
     Error::invalid(cause.to_string())
 }

@@ -219,7 +219,7 @@ fn other_half(block: &Block, wanted: Role) -> Option<String> {
         _ if is_standard(block, Role::Public) => "a certificate, with a public key".to_owned(),
         _ => return None,
     };
-    Some(format!("this is {held}; {}", wanted.mend()))
+    Some(format!("this is {held}; {}", wanted.hint()))
 }
 
 /// Refuses a label that we do not read.

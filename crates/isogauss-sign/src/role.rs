@@ -65,7 +65,7 @@ impl Role {
     }
 
     /// Says which key is needed, to someone who gave the other.
-    pub fn mend(self) -> &'static str {
+    pub fn hint(self) -> &'static str {
         match self {
             Self::Secret => "signing needs the secret key",
             Self::Public => "verifying needs the public key",
@@ -84,13 +84,13 @@ impl Role {
         let fits = kinds().filter(|&(other, role)| role.fits(other, length));
         // A key in a container has no excuse to lack its first byte.
         let fits = fits.filter(|&(other, role)| (role, role.length(other)) != (self, expected));
-        let mend = match fits.min_by_key(|&(other, _)| other != scheme) {
+        let hint = match fits.min_by_key(|&(other, _)| other != scheme) {
             Some((other, role)) if role == self => format!("it may be for {other}"),
-            Some((other, role)) => format!("it may be a {other} {role}, and {}", self.mend()),
+            Some((other, role)) => format!("it may be a {other} {role}, and {}", self.hint()),
             None => "check the scheme, or restore the key from a good copy".to_owned(),
         };
         Err(Error::invalid(format!(
-            "a {scheme} {self} has {expected} bytes, but this one has {length}; {mend}"
+            "a {scheme} {self} has {expected} bytes, but this one has {length}; {hint}"
         )))
     }
 

@@ -4,7 +4,7 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::ct;
 use isogauss_core::lane::{Secret, from_fn};
 
-use super::{N, Poly, Q};
+use super::set::{N, Poly, Q};
 use crate::residues::{Ntt, reduce};
 
 /// The first n powers of 49, each times 2^16. Modulo q, 49^n is −1.

@@ -7,7 +7,7 @@ use once_cell::race::OnceBox;
 
 use super::oracle::Hash;
 use super::rejection::Rejection;
-use super::{N, Poly, Set};
+use super::set::{N, Poly, Set};
 use crate::Result;
 use crate::error::malformed;
 

@@ -6,7 +6,7 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::ct;
 use isogauss_core::lane::Secret;
 
-use super::{N, Poly, Q, SecretPoly};
+use super::set::{N, Poly, Q, SecretPoly};
 use crate::residues::{Ntt, center};
 
 /// The most ones in a challenge.

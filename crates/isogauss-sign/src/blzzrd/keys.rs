@@ -7,7 +7,7 @@ use isogauss_core::lane::Secret;
 use isogauss_core::shuffled::{has_ties, sort};
 use zeroize::Zeroizing;
 
-use super::{N, Poly, SecretPoly, Set};
+use super::set::{N, Poly, SecretPoly, Set};
 use crate::bits::{Reader, Writer};
 use crate::error::{damaged, stuck_source};
 use crate::residues::{self, Ntt};

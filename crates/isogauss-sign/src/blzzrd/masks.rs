@@ -7,7 +7,7 @@ use isogauss::{DiscreteGaussian, Method};
 use isogauss_core::arch::Cpu;
 use once_cell::race::OnceBox;
 
-use super::{MAX_ROUNDS, SETS, Set};
+use super::set::{MAX_ROUNDS, SETS, Set};
 use crate::Blinding;
 
 /// A sampler of masks at 128 bits. Its tables are built once in a process.

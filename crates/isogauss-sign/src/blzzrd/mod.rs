@@ -18,7 +18,6 @@ mod verifier;
 
 use isogauss::RandomSource;
 use isogauss_core::arch::Cpu;
-use isogauss_core::lane::Secret;
 use zeroize::Zeroizing;
 
 pub use codec::Parts;
@@ -26,19 +25,11 @@ pub use set::{SETS, Set};
 
 use crate::algorithm::{About, Algorithm, Sign, Verify};
 use crate::options::Options;
-use crate::residues::Q;
 use crate::stack::{DEEP, wiping};
 use crate::{Blinding, Error, Result};
+use set::MAX_ROUNDS;
 use signer::Signer;
 use verifier::Verifier;
-
-/// Polynomials are taken modulo x^N + 1.
-const N: usize = 512;
-/// The most shuffled draws in a mask.
-const MAX_ROUNDS: u32 = 16;
-
-type Poly = [i16; N];
-type SecretPoly = Secret<i16, N>;
 
 impl Algorithm for Set {
     fn about(&self) -> About {

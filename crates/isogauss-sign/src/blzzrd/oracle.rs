@@ -3,7 +3,7 @@
 use isogauss_core::lane::Secret;
 use sha3::{Digest, Sha3_256, Sha3_384};
 
-use super::{N, Poly, Set};
+use super::set::{N, Poly, Set};
 use crate::Result;
 use crate::message::Message;
 use crate::xof::Shake;

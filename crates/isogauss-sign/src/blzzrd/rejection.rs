@@ -3,7 +3,7 @@
 use isogauss_core::exp::{exp_minus, halvings};
 use isogauss_core::limbs::{product, scale, subtract};
 
-use super::Set;
+use super::set::Set;
 
 const LIMBS: usize = 3;
 /// A number in [0, 1), least significant limb first.

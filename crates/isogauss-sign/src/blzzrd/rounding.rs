@@ -1,6 +1,6 @@
 //! Arithmetic modulo 2q, rounding, and the test of a signature's size. All of it is constant time.
 
-use super::{Poly, Q, Set};
+use super::set::{Poly, Q, Set};
 use crate::residues::reduce;
 
 /// The even number below 2q that is `x` modulo q, for 0 ≤ x < q.

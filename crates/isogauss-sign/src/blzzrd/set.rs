@@ -1,5 +1,17 @@
 //! The four parameter sets.
 
+use isogauss_core::lane::Secret;
+
+pub use crate::residues::Q;
+
+/// Polynomials are taken modulo x^N + 1.
+pub const N: usize = 512;
+/// The most shuffled draws in a mask.
+pub const MAX_ROUNDS: u32 = 16;
+
+pub type Poly = [i16; N];
+pub type SecretPoly = Secret<i16, N>;
+
 /// One parameter set.
 #[derive(Clone, Copy, Debug)]
 pub struct Set {
@@ -86,7 +98,7 @@ pub const SETS: [Set; 4] = [
 impl Set {
     /// The modulus of rounded values, p = ⌊2q/2^d⌋.
     pub(super) fn rounded_modulus(&self) -> i16 {
-        (2 * super::Q) >> self.dropped
+        (2 * Q) >> self.dropped
     }
 
     /// The bound on the shift's squared norm: κ times the most that ‖f‖² + ‖2h + 1‖² can be.

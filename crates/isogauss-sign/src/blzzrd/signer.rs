@@ -6,12 +6,14 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::ct::{self, declassify};
 use isogauss_core::lane::Secret;
 
+use super::codec::Parts;
 use super::greedy::Greedy;
 use super::oracle::Hash;
 use super::pinned::Pinned;
 use super::rejection::Rejection;
 use super::rounding::lift;
-use super::{N, Parts, Poly, Q, SecretPoly, Set, blinding, keys, masks};
+use super::set::{N, Poly, Q, SecretPoly, Set};
+use super::{blinding, keys, masks};
 use crate::error::stuck_source;
 use crate::hedge::{self, Hedge};
 use crate::message::Message;

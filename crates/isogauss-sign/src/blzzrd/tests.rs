@@ -7,8 +7,9 @@ use isogauss_core::arch::Cpu;
 use super::blinding::{self, blind, blind_transformed};
 use super::rejection::Rejection;
 use super::rounding::lift;
+use super::set::{N, Poly, Q, SETS, SecretPoly, Set};
 use super::signer::{Attempt, MASK_REACH, Signer};
-use super::{Blinding, N, Poly, Q, SETS, Set};
+use crate::Blinding;
 use crate::residues::{Ntt, center, reduce};
 
 fn stream(number: u64) -> Keystream {
@@ -50,7 +51,7 @@ fn dot(a: &[i64], b: &[i64]) -> i64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-fn joined(pair: &[super::SecretPoly; 2]) -> Vec<i64> {
+fn joined(pair: &[SecretPoly; 2]) -> Vec<i64> {
     pair.iter().flat_map(|poly| poly.0).map(i64::from).collect()
 }
 

@@ -2,8 +2,9 @@
 
 use isogauss_core::arch::Cpu;
 
+use super::keys;
 use super::rounding::lift;
-use super::{N, Q, Set, keys};
+use super::set::{N, Q, Set};
 use crate::Result;
 use crate::error::mismatch;
 use crate::message::Message;

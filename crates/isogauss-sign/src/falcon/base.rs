@@ -10,7 +10,7 @@ use crate::options::Base;
 use crate::{Error, Method, Result};
 
 /// The ideal probabilities of 0, 1, …, as far as any table reaches. Falcon's table takes
-/// [`SIGMA_MAX`](super::SIGMA_MAX) as an exact decimal.
+/// [`SIGMA_MAX`](super::set::SIGMA_MAX) as an exact decimal.
 pub fn ideal() -> Vec<Real> {
     half_gaussian(&Real::ratio(18_205, 10_000), 32)
 }

@@ -11,11 +11,13 @@ use isogauss_core::lane::from_fn;
 use isogauss_core::per_call::Range;
 
 use super::complex::{Four, Quad};
+use super::fft;
+use super::set::{Falcon, Q, SIGMA_MAX};
 use super::tree::{self, LeafSampler, Tree};
-use super::{Falcon, Q, SIGMA_MAX, Secrets, fft, secrets};
 use crate::Result;
 use crate::error::damaged;
 use crate::residues::{Ntt, center};
+use crate::wiped::{Secrets, secrets};
 
 /// The key's values at four roots.
 #[derive(Clone, Copy, Default)]

@@ -2,10 +2,11 @@
 
 use isogauss_core::ct::declassify;
 
-use super::{Falcon, Form, PADDED_512, PADDED_1024, Q, Secrets, secrets};
+use super::set::{Falcon, Form, PADDED_512, PADDED_1024, Q};
 use crate::bits::Reader;
 use crate::error::{damaged, malformed};
 use crate::message::Message;
+use crate::wiped::{Secrets, secrets};
 use crate::xof::{Output, Shake};
 use crate::{Error, Result, residues};
 

@@ -9,7 +9,8 @@ use isogauss_core::lane::from_fn;
 use isogauss_core::per_call::round;
 
 use super::complex::{Complex, Four, Quad, Real};
-use super::{MAX_DEGREE, Secrets, secrets};
+use super::set::MAX_DEGREE;
+use crate::wiped::{Secrets, secrets};
 
 /// Number n/4 + j is ζ_j of degree n, for j below n/4.
 static ROOTS: [Quad; MAX_DEGREE / 8] = {

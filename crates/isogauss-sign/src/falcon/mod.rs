@@ -23,18 +23,10 @@ pub use set::{COMPRESSED_512, COMPRESSED_1024, PADDED_512, PADDED_1024};
 use crate::algorithm::{About, Algorithm, Sign, Verify};
 use crate::error::stuck_source;
 use crate::options::{Base, Options};
-use crate::residues::Q;
 use crate::stack::{SHALLOW, wiping};
-use crate::wiped::{Secrets, secrets};
 use crate::{Method, RandomSource, Result};
 use basis::Basis;
-use set::{Falcon, Form};
-
-const MAX_DEGREE: usize = 1024;
-/// The width of the base sampler, which no leaf's exceeds.
-const SIGMA_MAX: f64 = 1.8205;
-/// An attempt fails less than once in 100, so uniform bytes never use these up.
-const ATTEMPTS: usize = 32;
+use set::{ATTEMPTS, Falcon};
 
 impl Algorithm for Falcon {
     fn about(&self) -> About {

@@ -1,5 +1,13 @@
 //! The two parameter sets, each with both forms of signature.
 
+pub use crate::residues::Q;
+
+pub const MAX_DEGREE: usize = 1024;
+/// The width of the base sampler, which no leaf's exceeds.
+pub const SIGMA_MAX: f64 = 1.8205;
+/// An attempt fails less than once in 100, so uniform bytes never use these up.
+pub const ATTEMPTS: usize = 32;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Compressed,

@@ -4,13 +4,16 @@ use isogauss::internal::Engine;
 use isogauss_core::ct::declassify;
 use isogauss_core::per_call::{Range, Width};
 
+use super::basis::Basis;
 use super::codec::Salt;
+use super::set::{ATTEMPTS, Falcon, SIGMA_MAX};
 use super::verifier::Verifier;
-use super::{ATTEMPTS, Basis, Falcon, SIGMA_MAX, Secrets, base, leaf};
+use super::{base, leaf};
 use crate::error::faulty;
 use crate::hedge::{self, Hedge, Seed};
 use crate::message::Message;
 use crate::options::Options;
+use crate::wiped::Secrets;
 use crate::xof::Shake;
 use crate::{Method, RandomSource, Result};
 

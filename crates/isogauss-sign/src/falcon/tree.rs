@@ -10,7 +10,7 @@ use isogauss_core::arch::{Cpu, Simd, Task};
 
 use super::complex::{Complex, Four, Quad, Real};
 use super::fft::{root, roots};
-use super::{Secrets, secrets};
+use crate::wiped::{Secrets, secrets};
 
 /// SamplerZ.
 pub trait LeafSampler {

@@ -2,7 +2,7 @@
 
 use isogauss_core::arch::Cpu;
 
-use super::{Falcon, Q};
+use super::set::{Falcon, Q};
 use crate::Result;
 use crate::error::mismatch;
 use crate::message::Message;

@@ -5,8 +5,9 @@
 use fn_dsa_comm::mq;
 use isogauss_core::arch::Cpu;
 
-use super::Q;
 use crate::wiped::{Secrets, secrets};
+
+pub const Q: i16 = 12289;
 
 /// Calls a function of `mq`, or its AVX2 twin. The slices must hold 2^logn values.
 ///

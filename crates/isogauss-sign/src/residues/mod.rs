@@ -2,13 +2,12 @@
 
 mod arch;
 
-pub use arch::Ntt;
+pub use arch::{Ntt, Q};
 
 use crate::Result;
 use crate::bits::{Reader, Writer};
 use crate::error::damaged;
 
-pub const Q: i16 = 12289;
 /// The bits of a packed residue.
 pub const BITS: u32 = 14;
 

@@ -83,3 +83,6 @@ pub fn top(p: &Poly) -> i32 {
     }
     sum
 }
+
+/// The bounds on the products of s, e1 and e2 with any challenge.
+pub const KEY_BOUNDS: [i32; 3] = [U, L, L];

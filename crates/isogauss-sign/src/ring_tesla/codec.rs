@@ -7,6 +7,7 @@ use zeroize::Zeroizing;
 use super::ring::{N, Poly};
 use crate::bits::{Reader, Writer};
 
+pub const NAME: &str = "ring-tesla";
 /// The seed of a1 and a2 is the checksum of s, e1 and e2.
 pub const SEED_BYTES: usize = crate::checksum::BYTES;
 pub const HASH_BYTES: usize = 32;

@@ -1,10 +1,11 @@
 //! All that comes from Keccak: a1 and a2, the hash H and the challenge F.
 
+use isogauss_core::arch::Cpu;
 use sha3::{Digest, Sha3_256};
 
 use super::bounds::{WEIGHT, high};
 use super::codec::{HASH_BYTES, PUBLIC_BITS, SEED_BYTES};
-use super::ring::{N, Poly, Q};
+use super::ring::{Multiplier, N, Poly, Q};
 use crate::Result;
 use crate::message::Message;
 use crate::xof::{Output, Shake};
@@ -56,4 +57,13 @@ pub fn challenge(h: &Hash) -> [usize; WEIGHT] {
     let mut positions = [0; WEIGHT];
     output.distinct::<N>(u16::from_le_bytes, &mut positions);
     positions
+}
+
+/// a1 and a2.
+pub fn multipliers(cpu: Cpu, seed: &[u8; SEED_BYTES]) -> Box<[Multiplier; 2]> {
+    let [a1, a2] = &expand(seed);
+    cpu.vectorize(
+        #[inline(always)]
+        || Box::new([Multiplier::new(a1), Multiplier::new(a2)]),
+    )
 }

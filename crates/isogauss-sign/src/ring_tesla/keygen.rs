@@ -6,10 +6,10 @@ use isogauss_core::ct::declassify;
 use once_cell::race::OnceBox;
 use zeroize::Zeroizing;
 
-use super::bounds::key_margin;
-use super::codec::{SECRET_BITS, SECRET_KEY_BYTES, SEED_BYTES, pack};
+use super::bounds::{KEY_BOUNDS, key_margin};
+use super::codec::{NAME, SECRET_BITS, SECRET_KEY_BYTES, SEED_BYTES, pack};
+use super::hash::multipliers;
 use super::ring::{Multiplier, N};
-use super::{KEY_BOUNDS, NAME, multipliers};
 use crate::error::stuck_source;
 use crate::{RandomSource, Result, checksum};
 

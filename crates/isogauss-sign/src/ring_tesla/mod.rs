@@ -21,18 +21,13 @@ use crate::stack::{SHALLOW, wiping};
 use crate::{RandomSource, Result};
 pub use hash::expand;
 pub use keygen::generate;
-use ring::Multiplier;
-
-const NAME: &str = "ring-tesla";
-/// The bounds on the products of s, e1 and e2 with any challenge.
-const KEY_BOUNDS: [i32; 3] = [bounds::U, bounds::L, bounds::L];
 
 pub struct RingTesla;
 
 impl Algorithm for RingTesla {
     fn about(&self) -> About {
         About {
-            name: NAME,
+            name: codec::NAME,
             research: true,
             secret_key_bytes: codec::SECRET_KEY_BYTES,
             public_key_bytes: codec::PUBLIC_KEY_BYTES,
@@ -58,13 +53,4 @@ impl Algorithm for RingTesla {
             verifier.verify(message, signature)
         }))
     }
-}
-
-/// a1 and a2.
-fn multipliers(cpu: Cpu, seed: &[u8; codec::SEED_BYTES]) -> Box<[Multiplier; 2]> {
-    let [a1, a2] = &expand(seed);
-    cpu.vectorize(
-        #[inline(always)]
-        || Box::new([Multiplier::new(a1), Multiplier::new(a2)]),
-    )
 }

@@ -4,13 +4,12 @@ use isogauss_core::arch::Cpu;
 use isogauss_core::ct::{Signs, declassify};
 use zeroize::Zeroizing;
 
-use super::bounds::{B, all, key_margin, w_margin, z_margin};
+use super::bounds::{B, KEY_BOUNDS, all, key_margin, w_margin, z_margin};
 use super::codec::{
-    PUBLIC_BITS, PUBLIC_KEY_BYTES, SECRET_BITS, SIGNATURE_BYTES, Z_BITS, pack, unpack,
+    NAME, PUBLIC_BITS, PUBLIC_KEY_BYTES, SECRET_BITS, SIGNATURE_BYTES, Z_BITS, pack, unpack,
 };
-use super::hash::{self, Hash, Rounded};
+use super::hash::{self, Hash, Rounded, multipliers};
 use super::ring::{self, Multiplier, N, Poly, Q, Rotations};
-use super::{KEY_BOUNDS, NAME, multipliers};
 use crate::algorithm::Hedging;
 use crate::error::{damaged, stuck_source};
 use crate::hedge::{self, Hedge};

@@ -158,7 +158,7 @@ fn backends_sign_and_verify_alike() {
     for number in 0..3 {
         codec::pack(&mut fields, &uniform(number, 140), codec::SECRET_BITS);
     }
-    let key = [&crate::checksum::of(super::NAME, &fields)[..], &fields].concat();
+    let key = [&crate::checksum::of(codec::NAME, &fields)[..], &fields].concat();
     let results = Cpu::available().map(|cpu| {
         let options = Options {
             cpu,

@@ -4,8 +4,7 @@ use isogauss_core::arch::Cpu;
 
 use super::bounds::{all, z_margin};
 use super::codec::{PUBLIC_BITS, SIGNATURE_BYTES, Z_BITS, unpack};
-use super::hash::{self, Hash, Rounded};
-use super::multipliers;
+use super::hash::{self, Hash, Rounded, multipliers};
 use super::ring::{self, Multiplier, N, Q, Rotations};
 use crate::Result;
 use crate::error::{damaged, malformed, mismatch};

@@ -36,8 +36,6 @@ const COARSE_SHAPES: [(usize, u32); 7] = [
     (64, 3),
     (128, 3),
 ];
-/// A bound on the random bytes of any table's batch: three coarse planes, and 40 fine ones.
-pub const MAX_BATCH_BYTES: usize = 3 * BATCH + 40 * POOL;
 
 /// A two-tier table.
 #[derive(Clone, Debug)]

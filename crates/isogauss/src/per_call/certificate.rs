@@ -24,7 +24,6 @@ use isogauss_core::alias::BATCH;
 use isogauss_core::per_call::{BLOCK, Range};
 use serde_json::json;
 
-use super::PerCallBuilder;
 use crate::exact::{Bell, Real};
 use crate::method::alias::AliasTable;
 use crate::text::{line, power};
@@ -48,13 +47,14 @@ pub struct PerCallCertificate {
 
 impl PerCallCertificate {
     pub(super) fn new(
-        request: &PerCallBuilder,
+        sigmas: RangeInclusive<f64>,
+        asked: u32,
         range: &Range,
         low_bits: u32,
         ideal: &[Real],
         base: &AliasTable,
     ) -> Result<Self, Error> {
-        let least = Real::from_f64(request.sigma_min);
+        let least = Real::from_f64(*sigmas.start());
         // A trial gives z with probability P(0)/2k · (σmin/σ) · exp(−t), where P is the base's law.
         // The last factor sums to σ√(2π), within the ripple.
         let rate =
@@ -68,8 +68,7 @@ impl PerCallCertificate {
         let base_distance: Real = base.weights.ranks().iter().zip(ideal).map(excess).sum();
         let absolute = Real::pow2(-64) + ((base_distance + &base.overflow) << 1);
         // l is below ln 2 for each doubling that the range starts.
-        let octaves =
-            (0..4).take_while(|&i| request.sigma_max > request.sigma_min * f64::from(1 << i));
+        let octaves = (0..4).take_while(|&i| *sigmas.end() > sigmas.start() * f64::from(1 << i));
         let relative = (Real::from(28) + Real::from(8 * octaves.count()) * Real::ln2()) >> 53;
         // The hundredth covers every second-order term.
         let distance = (relative + absolute / &rate) * Real::ratio(101, 100);
@@ -79,10 +78,7 @@ impl PerCallCertificate {
                 .max(&ripple)
                 .surely_at_most(&Real::pow2(-i64::from(*bits)))
         };
-        let (reached, asked) = (
-            (8..).take_while(allowed).last().unwrap_or(8),
-            request.precision,
-        );
+        let reached = (8..).take_while(allowed).last().unwrap_or(8);
         if !(8..=reached).contains(&asked) {
             let message = format!(
                 "precision {asked} is out of reach for centres given per call; \
@@ -97,7 +93,7 @@ impl PerCallCertificate {
         let per_trial = |bytes: usize, trials: usize| bytes as f64 / trials as f64;
         let trials = rate.recip().to_f64();
         Ok(Self {
-            sigmas: request.sigma_min..=request.sigma_max,
+            sigmas,
             precision: asked,
             distance: distance.log2_ceil(),
             leak: (ripple + &distance).log2_ceil(),

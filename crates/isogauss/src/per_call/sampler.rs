@@ -5,8 +5,8 @@ use std::fmt;
 use isogauss_core::per_call::bad_center;
 use isogauss_core::{RandomSource, ct};
 
-use super::PerCallGaussian;
 use super::engine::{Engine, Memory};
+use super::gaussian::PerCallGaussian;
 use crate::Error;
 
 /// A [`PerCallGaussian`] joined to a source of random bytes.
@@ -21,15 +21,18 @@ pub struct PerCallSampler<R> {
     memory: Box<Memory>,
 }
 
-impl<R: RandomSource> PerCallSampler<R> {
-    pub(super) fn new(gaussian: PerCallGaussian, source: R) -> Self {
-        Self {
-            memory: Box::new(gaussian.tables.engine.memory()),
-            gaussian,
+impl PerCallGaussian {
+    /// A sampler that reads `source`.
+    pub fn sampler<R: RandomSource>(&self, source: R) -> PerCallSampler<R> {
+        PerCallSampler {
+            gaussian: self.clone(),
             source,
+            memory: Box::new(self.tables.engine.memory()),
         }
     }
+}
 
+impl<R: RandomSource> PerCallSampler<R> {
     /// One sample with this centre and width.
     ///
     /// # Errors

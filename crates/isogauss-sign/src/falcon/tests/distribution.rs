@@ -10,9 +10,9 @@ use super::{KEY_512, first_half, stream};
 use crate::Method;
 use crate::algorithm::{Algorithm, Hedging};
 use crate::falcon::complex::{Four, Quad};
-use crate::falcon::leaf;
+use crate::falcon::set::{COMPRESSED_512, COMPRESSED_1024, Falcon, Q, SIGMA_MAX};
 use crate::falcon::tree::{self, Tree};
-use crate::falcon::{Basis, COMPRESSED_512, COMPRESSED_1024, Falcon, Q, SIGMA_MAX, base, fft};
+use crate::falcon::{Basis, base, fft, leaf};
 use crate::options::Options;
 
 /// A point c and its s2.

@@ -8,7 +8,7 @@ mod reference;
 
 use isogauss_core::arch::Cpu;
 
-use super::{COMPRESSED_512, Falcon, Q};
+use super::set::{COMPRESSED_512, Falcon, Q};
 use crate::options::Options;
 use crate::residues::Ntt;
 use crate::{Backend, Generator, Keystream, Method, Scheme, SigningKey};

@@ -6,8 +6,8 @@ use std::f64::consts::LN_2;
 use isogauss_core::SourceError;
 use isogauss_core::arch::Simd;
 
-use crate::falcon::SIGMA_MAX;
 use crate::falcon::complex::Complex;
+use crate::falcon::set::SIGMA_MAX;
 use crate::falcon::tree::LeafSampler;
 use crate::{Generator, Keystream, RandomSource};
 
