@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 RUN_SECONDS = 200e-6
-WIDTHS = {"3.2": 3.2, "215": 215.0, "19600": 19600.0, "2^40": 2.0**40}
+WIDTHS = {"3.2": 3.2, "215": 215.0, "19600": 19600.0, "2^40": 2.0**40, "2^80": 2.0**80}
 
 
 class Case(NamedTuple):

@@ -15,4 +15,5 @@ def case(name: str, sigma: float) -> Case:
 
 
 dp.enable_features("contrib")
-serve(case(name, sigma) for name, sigma in WIDTHS.items())
+# Its integers have at most 64 bits.
+serve(case(name, sigma) for name, sigma in WIDTHS.items() if sigma < 2**60)

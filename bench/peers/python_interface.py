@@ -12,12 +12,14 @@ COUNT = 10**6
 sampler = isogauss.DiscreteGaussian(sigma=3.2).sampler()
 rng = np.random.default_rng()
 integers, floats = np.zeros(COUNT, np.int64), np.zeros(COUNT)
-draw = sampler.sample
+draw, normal = sampler.sample, rng.standard_normal
 
 serve(
     [
         Case("out", "", COUNT, lambda: sampler.sample(out=integers)),
         Case("one", "", 1024, lambda: [draw() for _ in range(1024)]),
+        Case("short", "", 256 * 16, lambda: [draw(16) for _ in range(256)]),
+        Case("numpy short", "", 256 * 16, lambda: [normal(16) for _ in range(256)]),
         # This is faster than `normal`, which allocates and scales.
         Case("numpy", "", COUNT, lambda: rng.standard_normal(out=floats)),
     ]

@@ -21,7 +21,7 @@ pub use flat::flat_circuit;
 pub use ours::{BULK, WIDTHS, sigma};
 pub use page::{machine, publish};
 pub use race::{Id, KEY, Race, Times, keystream};
-pub use scatter::{Panel, Series, scatter};
+pub use scatter::{Across, Panel, Series, scatter};
 #[cfg(any(feature = "blzzrd", feature = "falcon"))]
 pub use seeds::Seeds;
 pub use table::{Table, figure};

@@ -9,7 +9,7 @@ use crate::{Id, Race, keystream};
 /// The samples of one bulk call.
 pub const BULK: usize = 16384;
 /// The widths that tables compare.
-pub const WIDTHS: [&str; 4] = ["3.2", "215", "19600", "2^40"];
+pub const WIDTHS: [&str; 5] = ["3.2", "215", "19600", "2^40", "2^80"];
 
 /// A builder with this width.
 pub fn sigma(sigma: &str) -> Builder {
@@ -36,6 +36,11 @@ impl Race<'_> {
     {
         let mut sampler = gaussian.sampler(keystream(Generator::Aes256, gaussian.backend()));
         let mut out = vec![T::default(); count];
-        self.add(count, move || sampler.fill(black_box(&mut out)).unwrap())
+        // Only whole epochs are timed, or the least time would be one that missed the pool's cost.
+        let batch = gaussian.certificate().batch().map_or(1, |batch| batch.0);
+        let calls = batch.div_ceil(count);
+        self.add(calls * count, move || {
+            (0..calls).for_each(|_| sampler.fill(black_box(&mut out)).unwrap())
+        })
     }
 }

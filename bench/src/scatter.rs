@@ -1,4 +1,6 @@
-//! Charts of time against memory, on logarithmic axes.
+//! Charts of time against memory or width, on logarithmic axes.
+
+use std::f64::consts::LOG10_2;
 
 use isogauss_check::canvas::{Canvas, Scale};
 
@@ -18,13 +20,20 @@ pub struct Series {
     pub name: String,
     /// Whether its marks are filled.
     pub solid: bool,
-    /// Bytes and nanoseconds.
+    /// Bytes or σ, and nanoseconds.
     pub points: Vec<(f64, f64)>,
+}
+
+/// What the horizontal axis shows.
+pub enum Across {
+    Bytes,
+    Width,
 }
 
 /// One pair of axes.
 pub struct Panel {
     pub title: String,
+    pub across: Across,
     pub series: Vec<Series>,
 }
 
@@ -75,7 +84,18 @@ fn plot(canvas: &mut Canvas, panel: &Panel, top: f64) {
     let across = axis(points.clone().map(|point| point.0), (LEFT, RIGHT));
     let up = axis(points.map(|point| point.1), (top + PLOT, top));
     canvas.text("bold", (LEFT, top - 9.0), &panel.title);
-    for (x, label) in ticks(&across, ["B", "KB", "MB"]) {
+    let powers = (0..=(across.values.1 / LOG10_2) as u32).step_by(10);
+    let width = |power: u32| {
+        (
+            across.at(f64::from(power) * LOG10_2),
+            format!("σ = 2^{power}"),
+        )
+    };
+    let labels = match panel.across {
+        Across::Bytes => Vec::from_iter(ticks(&across, ["B", "KB", "MB"])),
+        Across::Width => powers.map(width).collect(),
+    };
+    for (x, label) in labels {
         canvas.line("rule", &[(x, top), (x, top + PLOT)]);
         canvas.text("note middle", (x, top + PLOT + 17.0), &label);
     }

@@ -27,9 +27,9 @@ func main() {
 	poly := r.NewPoly()
 	// Either generator may be the faster, so each width is entered with both.
 	prngs := []sampling.PRNG{must(sampling.NewPRNG()), must(sampling.NewKeyedPRNG(make([]byte, 32)))}
-	names := []string{"3.2", "215", "19600", "2^40"}
+	names := []string{"3.2", "215", "19600", "2^40", "2^80"}
 	var samplers []*ring.GaussianSampler
-	for i, sigma := range []float64{3.2, 215, 19600, 1 << 40} {
+	for i, sigma := range []float64{3.2, 215, 19600, 1 << 40, 1 << 80} {
 		law := ring.DiscreteGaussian{Sigma: sigma, Bound: 6 * sigma}
 		for _, prng := range prngs {
 			samplers = append(samplers, ring.NewGaussianSampler(prng, r, law, false))

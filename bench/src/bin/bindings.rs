@@ -60,6 +60,7 @@ fn main() -> Result<()> {
             .context(row)
     };
     let (out, one, numpy) = (case("out")?, case("one")?, case("numpy")?);
+    let (short, numpy_short) = (case("short")?, case("numpy short")?);
     let sage = Worker::python("peers/sage_peer.py").and_then(|sage| sage.enter(&mut race));
     let sage = sage
         .ok()
@@ -77,6 +78,7 @@ fn main() -> Result<()> {
     };
     let normal = "NumPy's `standard_normal`";
     row("Python, 10^6 `int64` into `out=`", out, normal, Some(numpy));
+    row("Python, 16 a call", short, normal, Some(numpy_short));
     row("Python, one a call", one, "Sage", sage);
     row("C, 1,024 `int32_t` a call", c, "Rust", Some(rust_small));
     publish("bindings", &table.to_string(), &times)?;
@@ -86,6 +88,8 @@ fn main() -> Result<()> {
     targets.at_most(case, 1.3, "×", ratio(out, rust_bulk));
     let case = "Python arrays, speed against NumPy";
     targets.at_least(case, 5.0, "×", ratio(numpy, out));
+    let case = "Python, 16 a call, time against NumPy";
+    targets.at_most(case, 1.5, "×", ratio(short, numpy_short));
     let case = "Python single calls, speed against Sage";
     targets.at_least(case, 1.0, "×", sage.map(|sage| ratio(sage, one)));
     targets.at_most("C, time against Rust", 1.1, "×", ratio(c, rust_small));

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use isogauss::internal::{NarrowTable, Scratch};
-use isogauss::internal::{KnuthYao, KnuthYaoTable};
 use isogauss::internal::{Bell, Tables, Weights};
+use isogauss::internal::{KnuthYao, KnuthYaoTable};
+use isogauss::internal::{NarrowTable, Scratch};
 use isogauss::{Backend, DiscreteGaussian, Method};
 use isogauss_bench::{
     BULK, Id, Race, Result, Table, Targets, figure, flat_circuit, publish, sigma,

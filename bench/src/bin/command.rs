@@ -10,8 +10,14 @@ use isogauss_bench::{
 use wait4::Wait4;
 
 /// The nanoseconds a sample of one whole process. `peak` keeps the most memory seen, in bytes.
-fn sample(format: &str, count: u64, threads: u32, peak: &Cell<u64>) -> Result<f64> {
-    let arguments = format!("sample --sigma 3.2 -n {count} --format {format} --threads {threads}");
+fn sample(
+    (width, format): (&str, &str),
+    count: u64,
+    threads: u32,
+    peak: &Cell<u64>,
+) -> Result<f64> {
+    let arguments =
+        format!("sample --sigma {width} -n {count} --format {format} --threads {threads}");
     let mut command = Command::new(repository("target/release/isogauss"));
     command.args(arguments.split(' '));
     command.stdout(Stdio::null()).stderr(Stdio::null());
@@ -33,11 +39,13 @@ fn main() -> Result<()> {
     let gaussian = sigma("3.2").build()?;
     // A round is long, so the library gets many runs in each.
     let library = [(); 16].map(|()| race.add_gaussian(&gaussian, BULK));
-    let one = race.add_timed(|| sample("i32", 400_000_000, 1, peak));
-    let two = race.add_timed(|| sample("i32", 400_000_000, 2, peak));
-    let text = race.add_timed(|| sample("text", 10_000_000, 1, peak));
-    let times = race.run(9.0)?;
-    sample("i32", 1_000_000_000, 2, peak)?;
+    let one = race.add_timed(|| sample(("3.2", "i32"), 400_000_000, 1, peak));
+    let two = race.add_timed(|| sample(("3.2", "i32"), 400_000_000, 2, peak));
+    let text = race.add_timed(|| sample(("3.2", "text"), 10_000_000, 1, peak));
+    let wide = [1, 2]
+        .map(|threads| race.add_timed(move || sample(("2^40", "i64"), 200_000_000, threads, peak)));
+    let times = race.run(12.0)?;
+    sample(("3.2", "i32"), 1_000_000_000, 2, peak)?;
 
     let library = library.iter().fold(f64::MAX, |t, &id| t.min(times[id]));
     let mut table = Table::new("σ = 3.2", ["Time over the library's"]);
@@ -58,6 +66,8 @@ fn main() -> Result<()> {
     let cores = std::thread::available_parallelism()?.get();
     let speedup = (cores > 1).then(|| times[one] / times[two]);
     targets.at_least("Speed of two threads against one", 1.8, "×", speedup);
+    let speedup = (cores > 1).then(|| times[wide[0]] / times[wide[1]]);
+    targets.at_least("The same at σ = 2^40", 1.8, "×", speedup);
     targets.at_most("Peak memory", 32.0, " MB", megabytes);
     targets.enforce(&times)
 }

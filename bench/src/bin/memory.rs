@@ -1,7 +1,7 @@
 //! Time against table size for every method, with the Ziggurats at several sizes.
 
 use isogauss::Method;
-use isogauss_bench::{Panel, Race, Result, Series, publish, scatter, sigma};
+use isogauss_bench::{Across, Panel, Race, Result, Series, publish, scatter, sigma};
 
 const WIDTHS: [&str; 2] = ["3.2", "215"];
 const RECTANGLES: [u32; 5] = [4, 16, 64, 256, 1024];
@@ -25,6 +25,7 @@ fn main() -> Result<()> {
 
     let panel = |(width, methods): (&str, &Vec<(Method, Vec<_>)>)| Panel {
         title: format!("σ = {width}"),
+        across: Across::Bytes,
         series: (methods.iter())
             .map(|(method, points)| Series {
                 name: method.to_string(),

@@ -5,15 +5,18 @@ use std::hint::black_box;
 use frodo_kem::hazmat::{Frodo640, FrodoCdfSample, Sample};
 use isogauss::{Backend, Generator, RandomSource};
 use isogauss_bench::{
-    BULK, Bar, Id, Race, Result, Table, Targets, Times, WIDTHS, Worker, chart, figure, keystream,
-    publish, sigma,
+    Across, BULK, Id, Panel, Race, Result, Series, Table, Targets, Times, WIDTHS, Worker, figure,
+    keystream, publish, scatter, sigma,
 };
 use prio::dp::{Rational, distributions::DiscreteGaussian};
 use rand::{distr::Distribution, rngs::StdRng};
+use rand_distr::Normal;
 
 const CONSTANT: &str = "constant time";
 const VARIABLE: &str = "variable time";
 const FRODO_WIDTH: &str = "2.8";
+/// [`WIDTHS`] as fractions.
+const RATIOS: [(u128, u128); 5] = [(16, 5), (215, 1), (19600, 1), (1 << 40, 1), (1 << 80, 1)];
 
 struct Row {
     name: &'static str,
@@ -36,7 +39,8 @@ fn ours(race: &mut Race, precision: u32, widths: &[&str]) -> Result<Row> {
     for &width in widths {
         let gaussian = sigma(width).precision(precision).build()?;
         if gaussian.method().timing() != isogauss::Timing::Constant {
-            timing = gaussian.method().timing().name();
+            assert!(gaussian.method().timing().hides_samples());
+            timing = "constant time, or isochronous";
         }
         let id = match width {
             FRODO_WIDTH => race.add_gaussian_as::<i16>(&gaussian, BULK),
@@ -70,14 +74,41 @@ fn prio(race: &mut Race) -> Result<Vec<(String, Id)>> {
     // Enough that the least run is not merely the one with the fewest rejections.
     const COUNT: usize = 256;
     let mut cases = vec![];
-    for (width, (n, d)) in WIDTHS
-        .iter()
-        .zip([(16u64, 5), (215, 1), (19600, 1), (1 << 40, 1)])
-    {
+    for (width, (n, d)) in WIDTHS.iter().zip(RATIOS) {
         let gaussian = DiscreteGaussian::new(Rational::from_unsigned(n, d)?)?;
         let mut rng: StdRng = rand::make_rng();
         let draw = move || (0..COUNT).for_each(|_| drop(black_box(gaussian.sample(&mut rng))));
         cases.push((width.to_string(), race.add(COUNT, draw)));
+    }
+    Ok(cases)
+}
+
+/// The variance 10 is the nearest to 3.2². It gets our generator too.
+fn binomial(race: &mut Race) -> Result<Vec<(String, Id)>> {
+    const COUNT: usize = 4096;
+    let mut aes = keystream(Generator::Aes256, Backend::best());
+    let id = race.add(COUNT, move || fhe_util::sample_vec_cbd(COUNT, 10, &mut aes));
+    Ok(vec![(WIDTHS[0].to_owned(), id)])
+}
+
+/// With our generator and with rand's. A double has too few bits for σ = 2^80.
+fn rounded_normal(race: &mut Race) -> Result<Vec<(String, Id)>> {
+    fn enter(race: &mut Race, normal: Normal<f64>, mut rng: impl rand::Rng + 'static) -> Id {
+        let mut out = vec![0; 4096];
+        race.add(out.len(), move || {
+            out.fill_with(|| normal.sample(&mut rng).round() as i64);
+            black_box(&mut out);
+        })
+    }
+    let mut cases = vec![];
+    for (width, (n, d)) in WIDTHS.iter().zip(RATIOS).filter(|(_, (n, _))| *n < 1 << 53) {
+        let normal = Normal::new(0.0, n as f64 / d as f64)?;
+        let aes = keystream(Generator::Aes256, Backend::best());
+        let ids = [
+            enter(race, normal, aes),
+            enter(race, normal, rand::make_rng::<StdRng>()),
+        ];
+        cases.extend(ids.map(|id| (width.to_string(), id)));
     }
     Ok(cases)
 }
@@ -108,6 +139,13 @@ fn main() -> Result<()> {
         peer("OpenDP 0.16", "exact", VARIABLE, opendp),
         ours(r, 16, &[FRODO_WIDTH])?,
         peer("frodo-kem 0.1", "16-bit table", CONSTANT, frodo(r)),
+        peer("fhe-util 0.1", "binomial", CONSTANT, binomial(r)),
+        peer(
+            "rand_distr 0.6",
+            "rounded float",
+            VARIABLE,
+            rounded_normal(r),
+        ),
     ];
     let times = race.run(12.0)?;
 
@@ -133,21 +171,25 @@ fn main() -> Result<()> {
         table.row(row.name, claims.into_iter().chain(cells));
     }
 
-    // Our default setting, and every peer at the width nearest 3.2.
-    let peers = rows.iter().filter(|row| row.name != "isogauss");
-    let mut bars = vec![];
-    for row in [&rows[0]].into_iter().chain(peers) {
-        for (width, remark) in [("3.2", ""), (FRODO_WIDTH, ", σ = 2.8 only")] {
-            bars.extend(row.time(width, &times).map(|ns| Bar {
-                name: format!("{}{remark}", row.name),
-                note: format!("{}, {}", row.precision, row.timing),
-                ns,
-            }));
+    // Our default setting, and every peer.
+    let series = |row: &Row| {
+        let sigmas = RATIOS.map(|(n, d)| n as f64 / d as f64);
+        let points = [2.8].into_iter().chain(sigmas).zip(&widths);
+        let points = points.filter_map(|(sigma, width)| Some((sigma, row.time(width, &times)?)));
+        Series {
+            name: row.name.split(' ').next().unwrap_or_default().to_owned(),
+            solid: row.timing != VARIABLE,
+            points: points.collect(),
         }
-    }
-    bars.sort_by(|a, b| a.ns.total_cmp(&b.ns));
-    let title = "Samples a second at σ = 3.2, generator included";
-    chart("performance", title, &bars)?;
+    };
+    let peers = rows.iter().filter(|row| row.name != "isogauss");
+    let panel = Panel {
+        title: "Time a sample, generator included".to_owned(),
+        across: Across::Width,
+        series: [&rows[0]].into_iter().chain(peers).map(series).collect(),
+    };
+    let key = "Hollow marks take a time that depends on the sample. isogauss is at 128 bits.";
+    scatter("performance", "Time against width", key, &[panel])?;
     publish("peers", &format!("{table}\n{skipped}"), &times)?;
 
     let first = |row: &Row| row.time("3.2", &times);

@@ -4,12 +4,20 @@ use isogauss::Backend;
 use isogauss_bench::{BULK, Race, Result, Table, Targets, figure, publish, sigma};
 
 /// A name, the width, the precision and the target in blocks.
-const LAWS: [(&str, &str, u32, f64); 5] = [
-    ("σ = 3.2", "3.2", 128, 1.5),
+const LAWS: [(&str, &str, u32, f64); 6] = [
+    ("σ = 3.2", "3.2", 128, 0.3),
     ("σ = 3.2 at precision 64", "3.2", 64, 1.2),
-    ("σ = 215", "215", 128, 5.0),
-    ("σ = 19600", "19600", 128, 8.0),
-    ("σ = 2^40", "2^40", 128, 45.0),
+    ("σ = 215", "215", 128, 0.7),
+    ("σ = 19600", "19600", 128, 1.0),
+    ("σ = 2^40", "2^40", 128, 1.5),
+    ("σ = 2^80", "2^80", 128, 2.5),
+];
+/// The widths between those, as log2 σ: the first and the last, and the target in blocks.
+const RANGES: [(f64, f64, f64); 4] = [
+    (4.33, 7.74, 1.05),
+    (7.75, 14.25, 1.5),
+    (14.26, 40.0, 2.25),
+    (40.01, 60.0, 3.0),
 ];
 
 /// Two back ends, and the most that the first one's time may be over the second's.
@@ -32,7 +40,21 @@ fn main() -> Result<()> {
         let gaussian = builder.build()?;
         entries.push((bulk, race.add_gaussian(&gaussian, 1024), gaussian));
     }
-    let times = race.run(6.0)?;
+    let mut between = vec![];
+    for (first, last, goal) in RANGES {
+        let mut ids = vec![];
+        for i in 0..12 {
+            let power = first + (last - first) * (i / 2) as f64 / 5.0;
+            let law = sigma(&format!("2^{power:.2}")).center(["1/2", "-1000/7"][i % 2]);
+            ids.push(race.add_gaussian(&law.build()?, BULK));
+        }
+        between.push((
+            format!("Slowest of σ = 2^{first} to 2^{last}, off centre"),
+            goal,
+            ids,
+        ));
+    }
+    let times = race.run(10.0)?;
 
     let others = || backends.iter().filter(|b| ***b != Backend::best());
     let headings = ["Method", "Random bytes"].map(String::from).into_iter();
@@ -60,6 +82,10 @@ fn main() -> Result<()> {
                 ratio,
             );
         }
+    }
+    for (case, goal, ids) in between {
+        let slowest = ids.iter().map(|&id| times.blocks(id)).reduce(f64::max);
+        targets.at_most(&case, goal, " blocks", slowest);
     }
     publish("sampling", &table.to_string(), &times)?;
     targets.enforce(&times)

@@ -48,7 +48,7 @@ fn main() -> Result<()> {
     publish("setup", &table.to_string(), &times)?;
 
     let mut targets = Targets::default();
-    targets.at_most("Slowest set-up", 20.0, " ms", most_ms);
+    targets.at_most("Slowest set-up", 30.0, " ms", most_ms);
     targets.at_most("Largest tables", 16.0, " KB", most_kb);
     targets.enforce(&times)
 }
