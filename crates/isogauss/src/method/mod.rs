@@ -4,6 +4,7 @@
 
 pub mod alias;
 pub mod alias2;
+mod any_width;
 pub mod arithmetic;
 pub mod auto;
 pub mod cdt;

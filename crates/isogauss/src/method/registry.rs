@@ -7,7 +7,7 @@ use super::plan::{Estimate, MethodOption, Refusal, Request, Target};
 use super::tables::Tables;
 use super::timing::Timing;
 use super::ziggurat::{FACTOR, MASKED_SCAN, RECTANGLES};
-use super::{alias, alias2, arithmetic, cdt, cdt_chain, knuth_yao, shuffled, spline, ziggurat};
+use super::{alias, alias2, any_width, arithmetic, cdt, cdt_chain, knuth_yao, shuffled, ziggurat};
 use crate::error::Error;
 use crate::exact::Domain;
 
@@ -120,9 +120,9 @@ registry! {
     /// up to 65,536 samples. It is the fastest for narrow laws.
     Alias2 = "alias-2", Constant, Narrow, alias2::estimate, alias2::build,
         accepts: Domain::has_origin;
-    /// A cubic spline under the Gaussian, and a pool for what it leaves. It serves any σ from 6.64,
-    /// and is the fastest for wide laws.
-    Spline = "spline", Isochronous, Any, spline::estimate, spline::build;
+    /// A cubic spline under the Gaussian, and a pool for what it leaves. It is the fastest for wide
+    /// laws. Below σ² = 44 it is [`Alias2`](Self::Alias2).
+    Spline = "spline", Isochronous, Any, any_width::estimate, any_width::build;
 }
 
 impl Method {

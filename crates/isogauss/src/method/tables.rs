@@ -46,7 +46,7 @@ tables! {
     Shuffled(shuffled::Shuffled),
     /// Of `arithmetic-vartime`.
     Arithmetic(arithmetic::Arithmetic),
-    /// Of `alias-2`.
+    /// Of `alias-2`, and of `spline` for a narrow law.
     Alias2(alias2::Alias2),
     /// Of `spline`.
     Spline(spline::Spline),

@@ -80,7 +80,7 @@ fn bad_numbers_are_refused_by_name() {
 fn a_refusal_names_what_works() {
     for method in [Method::Alias, Method::Cdt] {
         let message = refusal(sigma("2^40").method(method), ErrorKind::Unsupported);
-        assert!(message.ends_with("use convolution"), "{message}");
+        assert!(message.ends_with("use spline"), "{message}");
     }
     for &backend in Backend::ALL
         .iter()

@@ -59,7 +59,15 @@ fn each_method_samples_the_conditioned_law_or_refuses_it() {
             assert!(draw(&gaussian, 3000).into_iter().all(holds));
             served.push(method);
         }
-        assert_eq!(served, [Method::Alias, Method::Cdt, Method::CdtVartime]);
+        assert_eq!(
+            served,
+            [
+                Method::Alias,
+                Method::Cdt,
+                Method::CdtVartime,
+                Method::Alias2
+            ]
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! `auto` serves every law.
 
-use isogauss::{Method, Timing};
+use isogauss::Method;
 
 use crate::sigma;
 
@@ -19,11 +19,20 @@ fn every_width_centre_and_precision_has_a_plan() {
                 let gaussian = builder
                     .build()
                     .unwrap_or_else(|e| panic!("{builder:?}: {e}"));
-                assert_eq!(gaussian.certificate().timing(), Timing::Constant);
-                assert!(matches!(
-                    gaussian.method(),
-                    Method::Alias | Method::Convolution
-                ));
+                // Any type that held the samples of `alias` or of a chain holds these too.
+                let (method, older) = match builder.clone().method(Method::Alias).build() {
+                    Ok(alias) => (Method::Alias2, alias),
+                    Err(_) => (
+                        Method::Spline,
+                        builder.clone().method(Method::Convolution).build().unwrap(),
+                    ),
+                };
+                assert_eq!(gaussian.method(), method, "{builder:?}");
+                let [new, old] = [&gaussian, &older].map(|law| law.certificate().support());
+                assert!(
+                    old.contains(new.start()) && old.contains(new.end()),
+                    "{builder:?}"
+                );
                 assert!(gaussian.certificate().table_bytes() < 16_000);
             }
         }
@@ -49,7 +58,7 @@ fn a_table_far_over_budget_is_refused_from_its_estimate() {
     let builder = sigma(70_000).method(Method::Cdt).max_table_bytes(10_000);
     let message = builder.build().unwrap_err().to_string();
     assert!(
-        message.contains("needs at least") && message.ends_with("use convolution"),
+        message.contains("needs at least") && message.ends_with("use spline"),
         "{message}"
     );
 }

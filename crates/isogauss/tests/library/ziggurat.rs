@@ -286,7 +286,7 @@ fn useless_options_and_other_laws_are_refused() {
             "whole centres only; use",
         ),
         (named(Method::Ziggurat).sigma(0.49), "2^20 only; use alias"),
-        (named(Method::Ziggurat).sigma(1_048_577), "use convolution"),
+        (named(Method::Ziggurat).sigma(1_048_577), "use spline"),
     ] {
         let error = builder.build().unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
