@@ -46,7 +46,7 @@ fn a_bad_law_is_refused_by_every_command() {
         }
         refuses(
             &format!("{command} --sigma 2^40 --method cdt"),
-            &["use --method convolution"],
+            &["use --method spline"],
         );
     }
 }

@@ -46,6 +46,7 @@ fn threads_do_not_change_a_stream() {
         "--sigma 3.2 -n 3_000_001 --format i32",
         "--sigma 215 -n 200_001 --format npy --rng chacha20 --modulus 12289",
         "--sigma 2^80 -n 20_001",
+        "--sigma 2^40 --center 0.3 -n 270_001 --format i64",
         "--sigma 3.2 -n 3",
     ];
     let folder = Folder::new();
@@ -136,6 +137,25 @@ fn extreme_entropy_gives_samples_and_too_little_an_error() {
                 &["--entropy", "ran out", &format!("takes {batch} bytes")],
             );
         }
+    }
+}
+
+#[test]
+fn too_little_entropy_for_an_epoch_names_what_is_enough() {
+    let folder = Folder::new();
+    let mut entropy = vec![0; 1 << 20];
+    let mut keystream = Keystream::new(Generator::Aes256, &key(3), 0);
+    keystream.fill_bytes(&mut entropy).unwrap();
+    for (sigma, count) in [("3.2", 1), ("215", 1025), ("19600", 74_000)] {
+        let gaussian = DiscreteGaussian::builder().sigma(sigma).build().unwrap();
+        let mut sampler = gaussian.sampler(Keystream::new(Generator::Aes256, &key(3), 0));
+        sampler.fill(&mut vec![0i32; count]).unwrap();
+        let enough = sampler.source().position() as usize;
+        let args = format!("sample --sigma {sigma} -n {count} --entropy bytes -o out");
+        folder.write("bytes", &entropy[..enough - 1]);
+        folder.refuses(&args, &[&format!("takes {enough} bytes")]);
+        folder.write("bytes", &entropy[..enough]);
+        assert!(folder.run(&args).status.success());
     }
 }
 

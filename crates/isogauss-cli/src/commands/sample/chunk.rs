@@ -19,6 +19,8 @@ impl Integer for i128 {}
 
 /// Vector stores that straddle cache lines are slow, so a chunk starts on a line.
 const CACHE_LINE: usize = 64;
+/// A chunk of this many bytes stays in a core's cache.
+const CACHE: usize = 256 << 10;
 
 /// What to draw, and how to encode it.
 pub struct Job<T> {
@@ -41,15 +43,17 @@ pub struct Chunk<T: Integer> {
 }
 
 impl<T: Integer> Job<T> {
-    /// A chunk takes about `chunk_bytes` of memory at most.
+    /// A chunk takes about `chunk_bytes` of memory at most. Within that it holds a whole `batch`,
+    /// since a thread that seeks into a batch must draw its start again.
     pub fn new(
         count: u64,
         modulus: Option<u128>,
         decimal: Option<Decimal>,
         chunk_bytes: usize,
+        batch: usize,
     ) -> Self {
         let each = size_of::<T>() + decimal.as_ref().map_or(0, Decimal::room);
-        let chunk_samples = 1 << (chunk_bytes / each).ilog2();
+        let chunk_samples = 1 << (CACHE / each).max(batch).min(chunk_bytes / each).ilog2();
         Self {
             count,
             modulus,

@@ -138,6 +138,11 @@ fn draw<T: Integer>(
         args.modulus,
         decimal,
         parallel::chunk_bytes(args.threads),
+        gaussian
+            .certificate()
+            .batch()
+            .filter(|_| args.threads > 1)
+            .map_or(1, |batch| batch.0),
     );
     let one_thread = |why: &str| {
         if args.threads > 1 {
@@ -192,11 +197,8 @@ fn entropy_error(
     if error.kind() != ErrorKind::Source(SourceError::Exhausted) {
         return entropy.failure.take().unwrap_or_else(|| error.into());
     }
-    let need = match certificate.batch() {
-        Some((samples, bytes)) => {
-            let total = u128::from(count.div_ceil(samples as u64)) * bytes as u128;
-            format!("a batch of {samples} samples takes {bytes} bytes, so -n {count} takes {total}")
-        }
+    let need = match certificate.tables().plan().bytes_for(count) {
+        Some(total) => format!("samples are drawn in batches, and -n {count} takes {total} bytes"),
         None => format!(
             "a sample takes {:.1} bytes on average",
             certificate.random_bytes_per_sample()

@@ -18,9 +18,9 @@ const MAX_THREADS: usize = 64;
 /// How many chunks a thread may run ahead of the output.
 const BUFFERS: usize = 4;
 
-/// The size of a chunk: it stays in a core's cache, and all buffers together take at most 12 MiB.
+/// The most bytes in a chunk, so that all buffers together take at most 12 MiB.
 pub fn chunk_bytes(threads: usize) -> usize {
-    ((12 << 20) / (threads.min(MAX_THREADS) * BUFFERS)).min(256 << 10)
+    (12 << 20) / (threads.min(MAX_THREADS) * BUFFERS)
 }
 
 /// How many of `threads` there is memory for. A failed allocation would abort the run.
