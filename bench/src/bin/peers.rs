@@ -1,9 +1,10 @@
 //! isogauss beside other samplers, and the chart.
 
+use std::convert::Infallible;
 use std::hint::black_box;
 
 use frodo_kem::hazmat::{Frodo640, FrodoCdfSample, Sample};
-use isogauss::{Backend, Generator, RandomSource};
+use isogauss::{Backend, Generator, Keystream, RandomSource};
 use isogauss_bench::{
     Across, BULK, Id, Panel, Race, Result, Series, Table, Targets, Times, WIDTHS, Worker, figure,
     keystream, publish, scatter, sigma,
@@ -83,10 +84,73 @@ fn prio(race: &mut Race) -> Result<Vec<(String, Id)>> {
     Ok(cases)
 }
 
-/// The variance 10 is the nearest to 3.2². It gets our generator too.
+/// Our generator for peers that take words, which it makes in bulk.
+struct Words {
+    aes: Keystream,
+    words: [u64; 512],
+    next: usize,
+}
+
+impl Words {
+    fn new() -> Self {
+        let (aes, words) = (keystream(Generator::Aes256, Backend::best()), [0; 512]);
+        Self {
+            aes,
+            words,
+            next: words.len(),
+        }
+    }
+
+    #[inline]
+    fn word(&mut self) -> u64 {
+        if self.next >= self.words.len() {
+            self.aes
+                .fill_bytes(bytemuck::cast_slice_mut(&mut self.words))
+                .unwrap();
+            self.next = 0;
+        }
+        self.next += 1;
+        self.words[self.next - 1]
+    }
+}
+
+impl rand_core_0_9::CryptoRng for Words {}
+
+impl rand_core_0_9::RngCore for Words {
+    fn next_u32(&mut self) -> u32 {
+        self.word() as u32
+    }
+
+    fn next_u64(&mut self) -> u64 {
+        self.word()
+    }
+
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        self.aes.fill_bytes(bytes).unwrap();
+    }
+}
+
+impl rand::TryRng for Words {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(self.word() as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.word())
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand_core_0_9::RngCore::fill_bytes(self, bytes);
+        Ok(())
+    }
+}
+
+/// The variance 10 is the nearest to 3.2².
 fn binomial(race: &mut Race) -> Result<Vec<(String, Id)>> {
     const COUNT: usize = 4096;
-    let mut aes = keystream(Generator::Aes256, Backend::best());
+    let mut aes = Words::new();
     let id = race.add(COUNT, move || fhe_util::sample_vec_cbd(COUNT, 10, &mut aes));
     Ok(vec![(WIDTHS[0].to_owned(), id)])
 }
@@ -103,9 +167,8 @@ fn rounded_normal(race: &mut Race) -> Result<Vec<(String, Id)>> {
     let mut cases = vec![];
     for (width, (n, d)) in WIDTHS.iter().zip(RATIOS).filter(|(_, (n, _))| *n < 1 << 53) {
         let normal = Normal::new(0.0, n as f64 / d as f64)?;
-        let aes = keystream(Generator::Aes256, Backend::best());
         let ids = [
-            enter(race, normal, aes),
+            enter(race, normal, Words::new()),
             enter(race, normal, rand::make_rng::<StdRng>()),
         ];
         cases.extend(ids.map(|id| (width.to_string(), id)));
