@@ -37,7 +37,7 @@ fn each_method_samples_the_conditioned_law_or_refuses_it() {
                 Ok(gaussian) => gaussian,
                 Err(error) => {
                     assert!(
-                        error.to_string().ends_with("this domain; use alias"),
+                        error.to_string().ends_with("this domain; use alias-2"),
                         "{error}"
                     );
                     continue;
