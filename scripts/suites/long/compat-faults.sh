@@ -2,7 +2,7 @@
 source audit/compat/lib.sh
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$ROOT/target}/compat-faults
 mkdir "$SCRATCH/tree"
-git ls-files -z | xargs -0 tar -cf - | tar -xm -C "$SCRATCH/tree"
+git ls-files -z | tar --null -T - -cf - | tar -xm -C "$SCRATCH/tree"
 ROOT=$SCRATCH/tree
 cd "$ROOT"
 
