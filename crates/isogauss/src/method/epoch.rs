@@ -104,17 +104,17 @@ impl Epochs {
         let (mut held, mut stages) = (0, Vec::new());
         for end in [STAGES[1], STAGES[2], batches] {
             let found = least(MAX_ENTRIES, &share, |entries| outrun(end, entries));
-            let (entries, outrun) = found.ok_or_else(refusal)?;
+            let (entries, _) = found.ok_or_else(refusal)?;
             let needed = entries.max(1).saturating_sub(held);
             let short = |count: usize| match (count * groups.trials).checked_sub(needed) {
                 Some(spare) => binomial_tail(count * groups.trials, &rejection, spare),
                 None => Real::from(1),
             };
             let (count, short) = least(MAX_GROUPS, &share, short).ok_or_else(refusal)?;
-            overflow = overflow + outrun + short;
             // Where no trial fails, the whole of each group is sure to be there.
             let sure = rejection.surely_at_most(&Real::from(0));
             held += if sure { count * groups.trials } else { needed };
+            overflow = overflow + outrun(end, held) + short;
             stages.push(Stage {
                 entries: held,
                 groups: count,
