@@ -39,7 +39,31 @@ impl Draws<'_> {
         centers: &[f64],
         sigmas: &[f64],
     ) -> Result<(), SourceError> {
-        self.1.cpu.run(Fill(self, out, centers, sigmas))
+        let (cpu, range) = (self.1.cpu, *self.1.range);
+        for (start, out) in (0..).step_by(CHUNK).zip(out.chunks_mut(CHUNK)) {
+            let (widths, wholes) = (&mut self.0.widths.0, &mut self.0.wholes.0);
+            let values = &mut self.0.values.0[..out.len()];
+            // Two tasks, or this one's constants push the other's values out of their registers.
+            cpu.vectorize(
+                #[inline(always)]
+                move || {
+                    match sigmas {
+                        &[sigma] if start == 0 => widths.fill(range.width(sigma)),
+                        [_] => {}
+                        _ => range.widths(&sigmas[start..], widths),
+                    }
+                    match centers {
+                        &[center] => values.fill(center),
+                        _ => values.copy_from_slice(&centers[start..][..values.len()]),
+                    }
+                    for (whole, value) in wholes.iter_mut().zip(values) {
+                        (*whole, *value) = split(*value);
+                    }
+                },
+            );
+            cpu.run(Fill(self, out))?;
+        }
+        Ok(())
     }
 
     /// One sample from inside a caller's own task, with the least delay: for walks such as
@@ -66,37 +90,21 @@ impl Task for One<'_, '_> {
     }
 }
 
-struct Fill<'a, 'b>(&'a mut Draws<'b>, &'a mut [i64], &'a [f64], &'a [f64]);
+/// Draws a chunk whose arguments are prepared.
+struct Fill<'a, 'b>(&'a mut Draws<'b>, &'a mut [i64]);
 
 impl Task for Fill<'_, '_> {
     type Output = Result<(), SourceError>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Self(Draws(state, supply), out, centers, sigmas) = self;
-        let (range, trials) = (*supply.range, &mut state.trials);
-        let (widths, wholes) = (&mut state.widths.0, &mut state.wholes.0);
-        if let &[sigma] = sigmas {
-            widths.fill(range.width(sigma));
+        let Self(Draws(state, supply), out) = self;
+        let (trials, values) = (&mut state.trials, &mut state.values.0[..out.len()]);
+        for (value, &width) in values.iter_mut().zip(&state.widths.0) {
+            *value = trials.draw(simd, supply, *value, width)?;
         }
-        for (start, out) in (0..).step_by(CHUNK).zip(out.chunks_mut(CHUNK)) {
-            if sigmas.len() > 1 {
-                range.widths(&sigmas[start..], widths);
-            }
-            let values = &mut state.values.0[..out.len()];
-            match centers {
-                &[center] => values.fill(center),
-                _ => values.copy_from_slice(&centers[start..][..out.len()]),
-            }
-            for (whole, value) in wholes.iter_mut().zip(&mut *values) {
-                (*whole, *value) = split(*value);
-            }
-            for (value, &width) in values.iter_mut().zip(&*widths) {
-                *value = trials.draw(simd, supply, *value, width)?;
-            }
-            for ((out, whole), &z) in out.iter_mut().zip(&*wholes).zip(&*values) {
-                *out = whole.wrapping_add(round::<0>(z).0);
-            }
+        for ((out, whole), &z) in out.iter_mut().zip(&state.wholes.0).zip(&*values) {
+            *out = whole.wrapping_add(round::<0>(z).0);
         }
         Ok(())
     }

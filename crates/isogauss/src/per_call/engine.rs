@@ -72,14 +72,17 @@ impl Engine {
         &self,
         memory: &mut Memory,
         source: &mut dyn RandomSource,
-        mut law: (f64, f64),
+        mut center: f64,
+        mut sigma: f64,
     ) -> Result<i64, Error> {
         if !memory.2.trusts() {
-            return self.lend(memory, source, move |draws| Ok(draws.one(law.0, law.1)?));
+            return self.lend(memory, source, move |draws| Ok(draws.one(center, sigma)?));
         }
         let _dit = Dit::set();
-        fence(&mut law);
-        Ok(self.draws(memory, source).one(law.0, law.1)?)
+        // Apart, since one wide load of the two would stall on their stores.
+        fence(&mut center);
+        fence(&mut sigma);
+        Ok(self.draws(memory, source).one(center, sigma)?)
     }
 
     #[inline(always)]

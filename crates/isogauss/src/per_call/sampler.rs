@@ -43,7 +43,7 @@ impl<R: RandomSource> PerCallSampler<R> {
     pub fn sample(&mut self, center: f64, sigma: f64) -> Result<i64, Error> {
         let engine = &self.gaussian.tables.engine;
         self.check(bad_center(center), engine.range.excludes(sigma))?;
-        engine.one(&mut self.memory, &mut self.source, (center, sigma))
+        engine.one(&mut self.memory, &mut self.source, center, sigma)
     }
 
     /// Fills `out` with a sample for each centre and width. Each of `centers` and `sigmas` is as
