@@ -1,7 +1,7 @@
 //! The device's programs: the law of each, its tables as source, and the samples that it must give.
 
-use isogauss::internal::{AliasTable, Arithmetic, Cdt, Convolution, Form, KnuthYaoTable};
-use isogauss::internal::{NarrowTable, Shuffled, Tables, Tier, Ziggurat};
+use isogauss::internal::{Alias2, AliasTable, Arithmetic, Cdt, Convolution, Form, KnuthYaoTable};
+use isogauss::internal::{NarrowTable, Plan, Shuffled, Spline, Tables, Tier, Ziggurat};
 use isogauss::{DiscreteGaussian, Method};
 
 use crate::Result;
@@ -34,11 +34,13 @@ pub fn all() -> Result<Vec<Program>> {
     let two_path = Method::ZigguratTwoPath;
     let list = [
         example(Method::Alias, "3.2"),
+        example(Method::Alias2, "3.2"),
         example(Method::Cdt, "3.2"),
         example(Method::CdtVartime, "3.2"),
         example(Method::KnuthYao, "3.2"),
         example(Method::ArithmeticVartime, "3.2"),
         example(Method::Convolution, "19600"),
+        example(Method::Spline, "19600"),
         example(Method::Shuffled, "19600"),
         example(Method::Ziggurat, "19600"),
         example(Method::ZigguratSimple, "19600"),
@@ -47,6 +49,7 @@ pub fn all() -> Result<Vec<Program>> {
         example(Method::ZigguratVartime, "19600"),
         ("residues-64", Method::Convolution, "2^30", Role::Residues),
         ("residues-128", Method::Convolution, "2^62", Role::Residues),
+        ("residues-spline", Method::Spline, "2^62", Role::Residues),
         ("planted", Method::ZigguratSimple, "3.2", Role::Planted),
     ];
     let program = |(name, method, sigma, role)| {
@@ -88,7 +91,8 @@ impl Program {
             Tables::Shuffled(plan) => shuffled(plan),
             Tables::Arithmetic(plan) => arithmetic(plan),
             Tables::Cdt(plan) => cdt(plan),
-            Tables::Alias2(_) | Tables::Spline(_) => unreachable!("no program has this plan"),
+            Tables::Alias2(plan) => alias2(plan),
+            Tables::Spline(plan) => spline(plan),
             Tables::CdtChain(_) => unreachable!("only Verilog has this plan"),
         };
         format!("pub mod {} {{\n{items}}}\n", self.name.replace('-', "_"))
@@ -123,11 +127,48 @@ fn ziggurat(plan: &Ziggurat) -> String {
     )
 }
 
+fn planes(tier: &Tier) -> String {
+    let (bytes, columns, short) = (&tier.bytes, tier.columns, tier.short);
+    format!("Planes::new(&{bytes:?}, {columns}, {short})")
+}
+
 fn alias(table: &AliasTable) -> String {
-    let planes = |t: &Tier| format!("Planes::new(&{:?}, {}, {})", t.bytes, t.columns, t.short);
     let (coarse, fine) = (planes(&table.coarse), planes(&table.fine));
     let fold = table.weights.fold();
     format!("Table::new({coarse}, {fine}, Fold::{fold:?})")
+}
+
+fn alias2(plan: &Alias2) -> String {
+    format!(
+        "use isogauss_core::{{alias::*, epoch::*, fold::Fold}};\n\
+         pub static TABLE: Table = {};\n\
+         pub static SCHEDULE: Schedule = {:?};\n",
+        alias(plan.table()),
+        plan.epochs.schedule,
+    )
+}
+
+fn spline(plan: &Spline) -> String {
+    let (table, curve) = (plan.table.view(), plan.table.view().curve);
+    format!(
+        "use isogauss_core::{{alias::Planes, epoch::*, spline::*}};\n\
+         pub static TABLE: Table = Table {{ bits: {}, phase: {}, coarse: {}, weights: &{:?}, \
+         cells: {}, heights: &{:?}, unit: {}, curve: {}, slots: {} }};\n\
+         pub static SCHEDULE: Schedule = {:?};\n\
+         pub const BIAS: i{} = {};\n",
+        table.bits,
+        table.phase,
+        planes(&plan.table.coarse),
+        table.weights,
+        planes(&plan.table.cells),
+        table.heights,
+        table.unit,
+        format!("{curve:?}").replace('[', "&["),
+        table.slots,
+        plan.epochs.schedule,
+        8 * table.value_bytes(),
+        plan.bias(),
+    )
 }
 
 fn circuit(table: &KnuthYaoTable) -> String {
