@@ -1,4 +1,4 @@
-// Runs the self-test of each sampler in samplers.inc on a bare Cortex-M, and gives QEMU the verdict.
+// Runs the function SELF_TEST on a bare Cortex-M, and gives QEMU the verdict.
 
 #include <stddef.h>
 #include <stdint.h>
@@ -23,13 +23,8 @@ static void leave(int failed) {
 
 static void fault(void) { leave(1); }
 
-void reset(void) {
-    int failed = 0;
-#define SAMPLER(name)                  \
-    extern int name##_self_test(void); \
-    failed |= name##_self_test();
-#include "samplers.inc"
-    leave(failed);
-}
+int SELF_TEST(void);
+
+void reset(void) { leave(SELF_TEST()); }
 
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, fault, fault};

@@ -44,6 +44,20 @@ job check limits env gcc -O0 -fsanitize=address,undefined -fno-sanitize-recover=
 job check limits env clang -O1 "${flavours[-1]}"
 gcc "${STRICT[@]}" -Imatrix "$HERE/stuck.c" matrix/{batched,masked,simple}.c -o stuck
 timeout 60 ./stuck
+
+# epochs NAME: the self-test with its own main, which tries a stuck source too. It skips most of an
+# epoch, so this also draws two whole ones, and holds them to the command's samples.
+epochs() {
+    local count=140000 law
+    read -ra law < <(sed -n "s/^$1 //p" "$HERE/matrix.txt")
+    gcc "${STRICT[@]}" -O1 -c "matrix/$1.c" -o "$1.o" &&
+        gcc "${STRICT[@]}" "$1.o" "matrix/$1_test.c" -o "$1" && timeout 60 "./$1" >/dev/null &&
+        gcc "${STRICT[@]}" -include "matrix/$1.h" -D"NAMED(x)=$1_##x" "$1.o" "$HERE/stream.c" -o "$1" &&
+        "$ISOGAUSS" sample "${law[@]}" --entropy entropy -n $count >"$1.txt" &&
+        "./$1" $count <entropy | cmp - "$1.txt"
+}
+python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(1).randbytes(1 << 20))' >entropy
+for name in narrow smooth; do job epochs $name; done
 finish
 
 # expect STATUS NAME SCRIPT: plants a fault in that sampler, whose program must end with STATUS.
@@ -58,6 +72,9 @@ expect() {
 job expect 9 narrow 's/^( *)uint16_t flip = .*/& if (sign) (void)opaque(((volatile uint8_t *)s->pool)[0]);/'
 job expect 9 simple 's/upper \|= levels\[i\] & here;/upper |= levels[rectangle_of(word) \& 7] \& here;/'
 job expect 1 narrow 's/lanes aliased = splat\(0xff\)/lanes aliased = splat(0)/'
+job expect 9 smooth 's/uint64_t here = mask_of\(first\);/& if (first) (void)*(volatile uint8_t *)s->pool;/'
+job expect 1 smooth 's/ \+ \(\(uint64_t\)1 << 44\)/ + ((uint64_t)1 << 45)/'
+job expect 1 narrow 's/s->filled = s->used\[0\] = 0/s->filled = 0/'
 job expect 1 rows 's/uint32_t borrow = 0/uint32_t borrow = 1/'
 job expect 1 batched 's/uint64_t saturated = subtract\(out, out,/uint64_t saturated = subtract(term, out,/'
 finish

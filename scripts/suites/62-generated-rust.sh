@@ -3,7 +3,10 @@ need_tool valgrind valgrind
 source audit/generated/lib.sh
 generate matrix rust
 generate limits rust
-"$ISOGAUSS" generate --sigma 2^100 --center -2^110 --precision 16 --lang rust --name huge -o "$SCRATCH/limits"
+for method in convolution spline; do
+    "$ISOGAUSS" generate --sigma 2^100 --center -2^110 --precision 16 --method $method --lang rust \
+        --name huge_$method -o "$SCRATCH/limits"
+done
 cd "$SCRATCH"
 
 # program FOLDER: writes a main.rs that runs all the self-tests there.

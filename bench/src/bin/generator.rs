@@ -12,8 +12,12 @@ use isogauss_codegen::{Generated, Language, generate};
 use libloading::Library;
 
 const WIDTHS: [&str; 5] = ["1", "2", "3.2", "6.15543", "215"];
-const METHODS: [Method; 4] = [
+/// Only the methods in [`WIDE_METHODS`] are timed here.
+const WIDE: &str = "19600";
+const WIDE_METHODS: [Method; 3] = [Method::Spline, Method::Convolution, Method::Ziggurat];
+const METHODS: [Method; 5] = [
     Method::KnuthYao,
+    Method::Spline,
     Method::Convolution,
     Method::Cdt,
     Method::Ziggurat,
@@ -78,6 +82,14 @@ fn main() -> Result<()> {
         }
         rows.push((width, ids, seconds));
     }
+    let mut wide = vec![];
+    for method in METHODS {
+        let entered = WIDE_METHODS.contains(&method).then(|| {
+            let generated = generate(&sigma(WIDE).method(method), Language::C, "noise")?;
+            enter(&mut race, &generated, &format!("{method}-{WIDE}"))
+        });
+        wide.push(entered.transpose()?);
+    }
     let times = race.run(4.0)?;
 
     let mut table = Table::new("ns a sample", METHODS.map(|method| format!("`{method}`")));
@@ -87,6 +99,8 @@ fn main() -> Result<()> {
             ids.iter().map(|&id| figure(times[id])),
         );
     }
+    let cell = |id: &Option<Id>| id.map(|id| figure(times[id])).unwrap_or_default();
+    table.row(&format!("σ = {WIDE}"), wide.iter().map(cell));
     let slowest = figure(rows.iter().fold(0.0, |most, row| row.2.max(most)));
     let body =
         format!("{table}\nGenerating `knuth-yao` takes at most {slowest} s at these widths.");

@@ -51,10 +51,15 @@ pub use language::Language;
 /// languages; or if the language cannot serve the method or the law.
 pub fn generate(builder: &Builder, language: Language, name: &str) -> Result<Generated, Error> {
     name::check(name)?;
-    let gaussian = isogauss::internal::build_for(builder, language.target())?;
-    let fields = match language {
-        Language::C | Language::Rust => software::describe(&gaussian, language)?,
-        Language::Verilog => hardware::describe(&gaussian)?,
+    let (fields, gaussian) = match language {
+        Language::C | Language::Rust => {
+            let gaussian = software::build(builder, language)?;
+            (software::describe(&gaussian, language)?, gaussian)
+        }
+        Language::Verilog => {
+            let gaussian = isogauss::internal::build_for(builder, language.target())?;
+            (hardware::describe(&gaussian)?, gaussian)
+        }
     };
     let fields = header::add(fields, &gaussian, language, name);
     let files = language.files().iter().map(|(ending, template)| {

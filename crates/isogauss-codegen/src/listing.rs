@@ -22,4 +22,21 @@ pub(crate) struct Listing {
     pub edges: Vec<u8>,
     /// The [densities](crate::test_bytes::TestBytes) of further cases.
     pub densities: &'static [u32],
+    /// How the case of the edges goes through an epoch, if the method has them.
+    pub tour: Option<Tour>,
+}
+
+/// A self-test's way through an epoch. It draws the batches that start a stage, the last, and the
+/// first of the next epoch, and forces escapes into each.
+pub(crate) struct Tour {
+    /// The batches of an epoch.
+    pub batches: usize,
+    /// The random bytes of a batch's planes.
+    pub batch_bytes: usize,
+    /// The coarse column that escapes.
+    pub escape: u8,
+    /// The planes of a coarse draw.
+    pub depth: usize,
+    /// One draw in this many is forced to escape, which is more than a round's window holds.
+    pub gap: usize,
 }

@@ -20,13 +20,16 @@ fn templates() -> Box<Environment<'static>> {
     environment.set_keep_trailing_newline(true);
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     let sources = templates!(
-        "c/accumulate.c" "c/alias.c" "c/cdt.c" "c/chain.c" "c/curve.c" "c/fold.c"
-        "c/knuth_yao.c" "c/lanes.c" "c/lookup.c" "c/sampler.c" "c/sampler.h" "c/support.c"
-        "c/test.c" "c/ziggurat.c" "c/ziggurat_batch.c" "header.txt" "layout/alias.txt"
-        "layout/cdt.txt" "layout/fold.txt" "layout/knuth_yao.txt" "layout/verilog.txt"
-        "layout/ziggurat.txt" "rust/accumulate.rs.in" "rust/alias.rs.in" "rust/cdt.rs.in"
-        "rust/chain.rs.in" "rust/curve.rs.in" "rust/fold.rs.in" "rust/knuth_yao.rs.in"
-        "rust/lanes.rs.in" "rust/sampler.rs.in" "rust/support.rs.in" "rust/test.rs.in"
+        "c/accumulate.c" "c/alias.c" "c/alias2.c" "c/cdt.c" "c/chain.c" "c/curve.c" "c/exp.c"
+        "c/fold.c" "c/knuth_yao.c" "c/lanes.c" "c/lookup.c" "c/pool.c" "c/sampler.c" "c/sampler.h"
+        "c/spline.c" "c/spline_trials.c" "c/support.c" "c/test.c" "c/tier.c" "c/ziggurat.c"
+        "c/ziggurat_batch.c" "header.txt" "layout/alias.txt" "layout/alias2.txt" "layout/cdt.txt"
+        "layout/epoch.txt" "layout/fold.txt" "layout/knuth_yao.txt" "layout/spline.txt"
+        "layout/tier.txt" "layout/verilog.txt" "layout/ziggurat.txt" "rust/accumulate.rs.in"
+        "rust/alias.rs.in" "rust/alias2.rs.in" "rust/cdt.rs.in" "rust/chain.rs.in"
+        "rust/curve.rs.in" "rust/exp.rs.in" "rust/fold.rs.in" "rust/knuth_yao.rs.in"
+        "rust/lanes.rs.in" "rust/pool.rs.in" "rust/sampler.rs.in" "rust/spline.rs.in"
+        "rust/spline_trials.rs.in" "rust/support.rs.in" "rust/test.rs.in" "rust/tier.rs.in"
         "rust/ziggurat.rs.in" "rust/ziggurat_batch.rs.in" "verilog/cdt.v" "verilog/knuth_yao.v"
         "verilog/sampler.v" "verilog/test.v"
     );
@@ -68,6 +71,11 @@ pub(crate) fn array<T: LowerHex + Copy>(values: &[T], per_line: usize) -> String
     };
     let lines: Vec<_> = values.chunks(per_line).map(line).collect();
     lines.join("\n")
+}
+
+/// The low and the high limb.
+pub(crate) fn halves(value: u128) -> [u64; 2] {
+    [value as u64, (value >> 64) as u64]
 }
 
 /// The fewest bits that hold every sample, in two's complement.

@@ -1,6 +1,7 @@
 //! What the C and the Rust templates are told.
 
-use isogauss::{DiscreteGaussian, Error};
+use isogauss::internal::{build_for, is_automatic};
+use isogauss::{Builder, DiscreteGaussian, Error, Method};
 use serde_json::{Value, json};
 
 use crate::render::{merge, signed_bits};
@@ -8,6 +9,29 @@ use crate::{Language, answers, kernel};
 
 /// Compilers take minutes over much more than this.
 const MAX_TABLE_BYTES: usize = 1 << 20;
+
+/// The bits of the type of a sample.
+fn sample_bits(gaussian: &DiscreteGaussian) -> u32 {
+    signed_bits(gaussian).next_power_of_two().max(16)
+}
+
+fn fits(bits: u32, language: Language) -> bool {
+    language != Language::C || bits <= 64
+}
+
+/// The plan to generate. The type of a sample is a part of the generated interface, and follows the
+/// support. So `auto` takes a method with epochs only where the type stays that of the methods without.
+pub(crate) fn build(builder: &Builder, language: Language) -> Result<DiscreteGaussian, Error> {
+    let gaussian = build_for(builder, language.target())?;
+    if !is_automatic(builder) || ![Method::Alias2, Method::Spline].contains(&gaussian.method()) {
+        return Ok(gaussian);
+    }
+    let named = |method| build_for(&builder.clone().method(method), language.target()).ok();
+    let other = named(Method::Convolution).or_else(|| named(Method::Ziggurat));
+    let differs = |bits| bits != sample_bits(&gaussian) && fits(bits, language);
+    let other = other.filter(|other| differs(sample_bits(other)));
+    Ok(other.unwrap_or(gaussian))
+}
 
 /// The fields of the sampler's code and its self-test.
 pub(crate) fn describe(gaussian: &DiscreteGaussian, language: Language) -> Result<Value, Error> {
@@ -18,8 +42,8 @@ pub(crate) fn describe(gaussian: &DiscreteGaussian, language: Language) -> Resul
              a generated file may hold; use convolution"
         )));
     }
-    let bits = signed_bits(gaussian).next_power_of_two().max(16);
-    if language == Language::C && bits > 64 {
+    let bits = sample_bits(gaussian);
+    if !fits(bits, language) {
         return Err(Error::unsupported(
             "this law's samples do not fit in 64 bits, the widest integer of C99; give a narrower \
              law or a smaller center, or generate rust or verilog",
@@ -30,8 +54,10 @@ pub(crate) fn describe(gaussian: &DiscreteGaussian, language: Language) -> Resul
         Language::C if value == i64::MIN.into() => "INT64_MIN".to_owned(),
         _ => value.to_string(),
     };
-    let listing = kernel::listing(gaussian.certificate().tables(), bits)?;
-    let origin = gaussian.law().origin() as u128 & u128::MAX >> (128 - bits);
+    let tables = gaussian.certificate().tables();
+    let listing = kernel::listing(tables, bits)?;
+    let origin = gaussian.law().origin().wrapping_add(tables.plan().bias());
+    let origin = origin as u128 & u128::MAX >> (128 - bits);
     let batch = [("batch", bits, listing.batch)];
     let mut buffers = [&batch[..], &listing.buffers].concat();
     buffers.sort_by_key(|&(_, bits, _)| u32::MAX - bits);

@@ -51,6 +51,28 @@ fn auto_picks_what_the_language_supports() {
 }
 
 #[test]
+fn auto_takes_a_method_with_epochs_unless_the_type_of_a_sample_would_change() {
+    let method = |builder: Builder, language| {
+        let generated = generate(&builder, language, "noise").unwrap();
+        generated.certificate().method()
+    };
+    for language in [Language::C, Language::Rust] {
+        assert_eq!(method(sigma("3.2"), language), Method::Alias2);
+        assert_eq!(method(sigma("215"), language), Method::Spline);
+        // A spline's samples fit in 16 bits here, and a chain's do not.
+        assert_eq!(method(sigma("2100"), language), Method::Convolution);
+        let named = sigma("2100").method(Method::Spline);
+        assert_eq!(method(named, language), Method::Spline);
+    }
+    // The same at 64 bits, where C has no chain to keep to.
+    assert_eq!(
+        method(sigma("1.05*2^59"), Language::Rust),
+        Method::Convolution
+    );
+    assert_eq!(method(sigma("1.05*2^59"), Language::C), Method::Spline);
+}
+
+#[test]
 fn names_are_identifiers_that_no_language_reserves() {
     let (builder, long) = (sigma("1").precision(8), "a".repeat(49));
     let malformed = [

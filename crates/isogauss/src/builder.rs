@@ -150,6 +150,11 @@ pub fn with_domain(builder: Builder, domain: Domain) -> Builder {
     Builder { domain, ..builder }
 }
 
+/// Whether the choice of a method is left to `auto`.
+pub fn is_automatic(builder: &Builder) -> bool {
+    builder.method.is_none()
+}
+
 /// [`Builder::build`], among the methods that `target` has.
 pub fn build_for(builder: &Builder, target: Target) -> Result<DiscreteGaussian, Error> {
     let law = builder.law()?;

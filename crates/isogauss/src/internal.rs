@@ -11,7 +11,7 @@
 //! | `Error` | `new`, `invalid`, `unsupported`, `argument`, `io`, `hint` |
 
 // Building, and reporting on it.
-pub use crate::builder::{build_for, detect, lacking, with_domain};
+pub use crate::builder::{build_for, detect, is_automatic, lacking, with_domain};
 pub use crate::error::Hint;
 pub use crate::floats::strictly;
 pub use crate::method::plan::{Batch, Kernel, MethodOption, Plan, Target, flags};

@@ -104,7 +104,7 @@ fn a_bad_request_writes_nothing() {
         ),
         (
             "--sigma 215 --method alias --lang c",
-            &["--method convolution"],
+            &["--method spline"],
         ),
         ("--sigma 2^80 --lang c", &["64 bits", "rust"]),
     ];

@@ -26,20 +26,24 @@ pub(super) fn listing(plan: &AliasChain, bits: u32) -> Listing {
         fields,
         edges: edges(&plan.draws[0].table),
         densities: &[],
+        tour: None,
     }
 }
 
-fn describe((table, name): (&AliasTable, &str)) -> Value {
-    let tier = |name: &str, tier: &Tier| {
-        json!({
-            "name": name,
-            "columns": tier.columns,
-            "depth": tier.depth(),
-            "short": tier.short,
-            "length": tier.bytes.len(),
-            "bytes": array(&tier.bytes, 16),
-        })
-    };
+/// The fields of one tier.
+pub(super) fn tier(name: &str, tier: &Tier) -> Value {
+    json!({
+        "name": name,
+        "columns": tier.columns,
+        "depth": tier.depth(),
+        "short": tier.short,
+        "length": tier.bytes.len(),
+        "bytes": array(&tier.bytes, 16),
+    })
+}
+
+/// The fields of both tiers, and their fold.
+pub(super) fn describe((table, name): (&AliasTable, &str)) -> Value {
     json!({
         "name": name,
         "fold": format!("{:?}", table.weights.fold()),
@@ -50,7 +54,7 @@ fn describe((table, name): (&AliasTable, &str)) -> Value {
 
 /// One draw's batch. Draws equal their column's threshold, or fall short of it in one byte, and so
 /// many escape that the pool wraps round.
-fn edges(table: &AliasTable) -> Vec<u8> {
+pub(super) fn edges(table: &AliasTable) -> Vec<u8> {
     let near = |planes: &[Vec<u8>], column: usize, i: usize, plane: usize| {
         let (byte, last) = (planes[plane][column], planes.len() - 2);
         // The first byte names the column, so it stays.

@@ -26,6 +26,7 @@ pub(super) fn listing(plan: &Cdt) -> Listing {
         fields: json!({"draws": [draw]}),
         edges: edges(&plan.table, 3 * BATCH).concat(),
         densities: &[0, 5],
+        tour: None,
     }
 }
 

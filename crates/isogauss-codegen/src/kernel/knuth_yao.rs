@@ -32,6 +32,7 @@ pub(super) fn listing(plan: &KnuthYao, bits: u32) -> Result<Listing, Error> {
         fields,
         edges: in_planes(&edges.iter().collect::<Vec<_>>(), 1 + inputs),
         densities: &[],
+        tour: None,
     })
 }
 

@@ -1,9 +1,13 @@
 //! Each method's plan, as the fields of its C and Rust templates.
 
 mod alias;
+mod alias2;
 pub(crate) mod cdt;
 mod chain;
+mod epoch;
+mod exp;
 pub(crate) mod knuth_yao;
+mod spline;
 mod ziggurat;
 
 use isogauss::Error;
@@ -18,11 +22,9 @@ pub(crate) fn listing(tables: &Tables, bits: u32) -> Result<Listing, Error> {
         Tables::Cdt(plan) => Ok(cdt::listing(plan)),
         Tables::KnuthYao(plan) => knuth_yao::listing(plan, bits),
         Tables::Ziggurat(plan) => Ok(ziggurat::listing(plan)),
-        Tables::Alias2(_)
-        | Tables::Spline(_)
-        | Tables::CdtChain(_)
-        | Tables::Shuffled(_)
-        | Tables::Arithmetic(_) => {
+        Tables::Alias2(plan) => Ok(alias2::listing(plan)),
+        Tables::Spline(plan) => Ok(spline::listing(plan)),
+        Tables::CdtChain(_) | Tables::Shuffled(_) | Tables::Arithmetic(_) => {
             unreachable!("the registry gives C and Rust no such plan")
         }
     }

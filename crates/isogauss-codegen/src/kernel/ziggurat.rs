@@ -1,13 +1,14 @@
 //! `ziggurat`, `ziggurat-simple` and `ziggurat-two-path`.
 
 use isogauss::internal::{Form, Partition, Rectangle, Ziggurat};
-use isogauss_core::exp::{ESTIMATE_HALVINGS, MAX_LIMBS, degree, halvings, inverse_factorials};
+use isogauss_core::exp::ESTIMATE_HALVINGS;
 use isogauss_core::ziggurat::{MAX_TRIALS, TRIALS};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
+use super::exp;
 use crate::listing::Listing;
-use crate::render::{array, hex, merge};
+use crate::render::{array, halves, hex, merge};
 
 /// The columns in which the self-test puts a point on each side of the curve.
 const EDGE_COLUMNS: usize = 12;
@@ -23,6 +24,7 @@ pub(super) fn listing(plan: &Ziggurat) -> Listing {
         fields: describe(partition),
         edges: trials.concat(),
         densities: &[],
+        tour: None,
     };
     let form = match (&plan.form, plan.filter()) {
         (&Form::Batched { root, reach, slots }, Some(filter)) => {
@@ -53,23 +55,15 @@ pub(super) fn listing(plan: &Ziggurat) -> Listing {
 
 fn describe(partition: &Partition) -> Value {
     let (limbs, bits) = (partition.curve.limbs(), partition.curve.bits);
-    let terms = degree(limbs) - 1;
-    let series = inverse_factorials::<MAX_LIMBS>();
-    let series = series[..terms]
-        .iter()
-        .flat_map(|term| &term[MAX_LIMBS - limbs..]);
     let kept = u128::MAX << (64 * limbs as u32 - bits);
     let mut minus_half = vec![u64::MAX; limbs];
     minus_half[..2].copy_from_slice(&halves(kept >> 1 | 1 << 127));
     let rectangles = partition.rectangles().len();
-    json!({
-        "limbs": limbs,
+    let fields = json!({
+        "rejects": true,
         "curve_bits": bits,
         "kept": halves(kept).map(hex),
-        "halvings": halvings(limbs),
         "rate": array(&partition.curve.rate, 4),
-        "terms": terms,
-        "series": array(&series.copied().collect::<Vec<_>>(), limbs),
         "minus_half": array(&minus_half, 4),
         "peak": hex(partition.peak),
         "levels": array(&partition.packed, 4),
@@ -77,11 +71,8 @@ fn describe(partition: &Partition) -> Value {
         "rectangles": rectangles,
         "index_mask": rectangles.next_power_of_two() - 1,
         "max_trials": MAX_TRIALS,
-    })
-}
-
-fn halves(value: u128) -> [u64; 2] {
-    [value as u64, (value >> 64) as u64]
+    });
+    merge(fields, exp::describe(limbs))
 }
 
 /// The bytes of trials whose points are the highest under the curve, and the lowest not under it.

@@ -20,11 +20,14 @@ typedef int{{ bits }}_t {{ name }}_sample;
 typedef int (*{{ name }}_random_fn)(void *context, uint8_t *bytes, size_t length);
 
 // A sampler. Its fields are private, and hold secrets. A copy, such as fork() makes, repeats the
-// samples that are left in the batch.
+// samples that are left in the batch{{ ", and the entries of its pool" if epoch }}.
 typedef struct {
     {{ name }}_random_fn source;
     void *context;
     size_t next, end;
+{% if epoch %}
+    size_t filled, batches;
+{% endif %}
 {% for buffer in buffers %}
     uint{{ buffer.bits }}_t {{ buffer.name }}[{{ buffer.length }}];
 {% endfor %}
@@ -34,7 +37,7 @@ typedef struct {
 void {{ name }}_init({{ name }}_sampler *sampler, {{ name }}_random_fn source, void *context);
 
 // Writes the next `count` samples, which do not depend on how they are split into calls.
-// It returns 0, or -1 if the source {{ "fails or is stuck" if kernel == "ziggurat" else "fails" }}; `out` is then incomplete.
+// It returns 0, or -1 if the source {{ "fails or is stuck" if rejects else "fails" }}; `out` is then incomplete.
 int {{ name }}_fill({{ name }}_sampler *sampler, {{ name }}_sample *out, size_t count);
 
 // Erases the sampler's random bytes and unused samples. It needs {{ name }}_init again afterwards.

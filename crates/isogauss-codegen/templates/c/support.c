@@ -32,7 +32,19 @@ HELPER uint32_t load32(const uint8_t *bytes) {
 HELPER uint64_t load64(const uint8_t *bytes) {
     return load32(bytes) | (uint64_t)load32(bytes + 4) << 32;
 }
-{% if kernel == "ziggurat" or bits == 64 %}
+{% if rejects %}
+
+// A leak test defines this, to learn of each value that is made public on purpose.
+#ifndef ISOGAUSS_DECLASSIFY
+#define ISOGAUSS_DECLASSIFY(address, size) ((void)0)
+#endif
+
+HELPER uint32_t declassify(uint32_t value) {
+    ISOGAUSS_DECLASSIFY(&value, sizeof value);
+    return value;
+}
+{% endif %}
+{% if rejects or bits == 64 %}
 
 // The long multiplication of these cores takes a time that depends on its operands.
 #if defined(__ARM_ARCH_6M__) || defined(__ARM_ARCH_7M__) || defined(__ARM_ARCH_8M_BASE__)

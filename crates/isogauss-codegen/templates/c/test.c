@@ -23,14 +23,19 @@ static const uint8_t edges[{{ edge_count }}] = {
 
 // A case reads `prefix` bytes of the edges, and then bytes that are each the OR of `density` steps
 // of a xorshift generator. The digest covers all of its samples.
+{% if epoch %}
+//
+// A case with a prefix tours an epoch. It gives each round more escapes than its window holds, and it
+// skips the batches that neither start a stage nor end the epoch, as if they had no escape.
+{% endif %}
 static const struct known {
-    size_t prefix;
+    size_t count, prefix;
     int density;
     uint32_t digest;
     {{ name }}_sample first[{{ cases[0].first|length }}];
 } cases[{{ cases|length }}] = {
 {% for case in cases %}
-    { {{- case.prefix }}, {{ case.density }}, {{ case.digest }}, { {{- case.first|join(", ") -}} } },
+    { {{- case.count }}, {{ case.prefix }}, {{ case.density }}, {{ case.digest }}, { {{- case.first|join(", ") -}} } },
 {% endfor %}
 };
 
@@ -58,6 +63,15 @@ static int test_bytes(void *context, uint8_t *bytes, size_t length) {
         stream->state = state;
         bytes[i] = (uint8_t)(bits >> 24);
     }
+{% if epoch %}
+    if (stream->known->prefix && length == {{ epoch.batch_bytes }}) {
+        for (size_t i = 0; i < {{ 1024 * coarse.depth }}; i += 1024) {
+            for (size_t j = 0; j < 1024; j += {{ epoch.escape_gap }}) {
+                bytes[i + j] = (uint8_t)(i ? 0 : (bytes[j] & 0x80) | {{ coarse.columns - 1 }});
+            }
+        }
+    }
+{% endif %}
     ISOGAUSS_SECRET(bytes, length);
     return 0;
 }
@@ -73,9 +87,12 @@ static int passes({{ name }}_sampler *sampler, const struct known *known) {
     {{ name }}_sample out[64];
     uint32_t digest = 0;
     {{ name }}_init(sampler, test_bytes, &stream);
-    for (size_t done = 0, count = 1; done < {{ count }}; count = (5 * count + 3) % 64) {
-        size_t taken = count < {{ count }} - done ? count : {{ count }} - done;
+    for (size_t done = 0, count = 1; done < known->count; count = (5 * count + 3) % 64) {
+        size_t taken = count < known->count - done ? count : known->count - done;
         if ({{ name }}_fill(sampler, out, taken) != 0) return 0;
+{% for skip in skips %}
+        if (sampler->batches == {{ skip[0] }}) sampler->batches = {{ skip[1] }};
+{% endfor %}
         ISOGAUSS_DECLASSIFY(out, sizeof out);
         for (size_t i = 0; i < taken; i++, done++) {
             if (done < {{ cases[0].first|length }} && out[i] != known->first[done]) return 0;
@@ -106,9 +123,24 @@ int {{ name }}_self_test(void) {
 
 #ifndef ISOGAUSS_NO_MAIN
 #include <stdio.h>
+{% if kernel == "spline" %}
+
+// These bytes fail every trial. The sampler gives up after thousands, so a firmware is spared this check.
+static int stuck_bytes(void *context, uint8_t *bytes, size_t length) {
+    (void)context;
+    while (length--) bytes[length] = 0xff;
+    return 0;
+}
+{% endif %}
 
 int main(void) {
     int failed = {{ name }}_self_test();
+{% if kernel == "spline" %}
+    {{ name }}_sampler sampler;
+    {{ name }}_sample one;
+    {{ name }}_init(&sampler, stuck_bytes, NULL);
+    if (!failed && {{ name }}_fill(&sampler, &one, 1) != -1) failed = {{ cases|length + 3 }};
+{% endif %}
     if (failed) {
         printf("{{ name }}: FAIL in check %d\n", failed);
     } else {

@@ -1,13 +1,3 @@
-// A leak test defines this, to learn of each value that is made public on purpose.
-#ifndef ISOGAUSS_DECLASSIFY
-#define ISOGAUSS_DECLASSIFY(address, size) ((void)0)
-#endif
-
-HELPER uint32_t declassify(uint32_t value) {
-    ISOGAUSS_DECLASSIFY(&value, sizeof value);
-    return value;
-}
-
 // Uniform bytes fail MAX_TRIALS trials in a row with a chance below 2^-600.
 enum { LIMBS = {{ limbs }}, WIDTH_BITS = {{ width_bits }}, MAX_TRIALS = {{ max_trials }} };
 #define RECTANGLES {{ rectangles }}u

@@ -16,5 +16,4 @@
 mod alias;
 mod pool;
 
-pub(crate) use pool::PATIENCE;
-pub use pool::{MAX_BATCHES, MAX_ENTRIES, Pool, STAGES, Schedule, Stage, WINDOW};
+pub use pool::{MAX_BATCHES, MAX_ENTRIES, PATIENCE, Pool, STAGES, Schedule, Stage, WINDOW};

@@ -16,7 +16,7 @@ pub const WINDOW: usize = POOL;
 /// The most entries in a pool. An index is one byte.
 pub const MAX_ENTRIES: usize = 256;
 /// A source is stuck if a stage is still short after this many groups more than it planned.
-pub(crate) const PATIENCE: usize = 128;
+pub const PATIENCE: usize = 128;
 
 /// What is read, and what the pool then holds, before the first batch of a stage.
 #[derive(Clone, Copy, Debug)]

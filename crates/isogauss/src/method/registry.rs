@@ -119,10 +119,11 @@ registry! {
     /// The table and the law of [`Alias`](Self::Alias), with one pool of full-precision draws for
     /// up to 65,536 samples. It is the fastest for narrow laws.
     Alias2 = "alias-2", Constant, Narrow, alias2::estimate, alias2::build,
-        accepts: Domain::has_origin;
+        languages: SOFTWARE, accepts: Domain::has_origin;
     /// A cubic spline under the Gaussian, and a pool for what it leaves. It is the fastest for wide
     /// laws. Below σ² = 44 it is [`Alias2`](Self::Alias2).
-    Spline = "spline", Isochronous, Any, any_width::estimate, any_width::build;
+    Spline = "spline", Isochronous, Any, any_width::estimate, any_width::build,
+        languages: SOFTWARE;
 }
 
 impl Method {
