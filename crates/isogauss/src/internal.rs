@@ -8,6 +8,7 @@
 //! | `Certificate` | `tables`, `batch`, `json` |
 //! | `DiscreteGaussian` | `draw_one` |
 //! | `PerCallGaussian`, `PerCallSampler` | `parts`, `check_all` |
+//! | `ForkSafe` | `inheriting` |
 //! | `Error` | `new`, `invalid`, `unsupported`, `argument`, `io`, `hint` |
 
 // Building, and reporting on it.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::Result;
+use crate::error::Result;
 
 /// Where link.ld expects the random bytes, and how many.
 pub const RANDOM_ADDRESS: usize = 64 << 10;

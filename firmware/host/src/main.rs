@@ -1,6 +1,7 @@
 //! Makes the firmware's tables, builds it, and holds it to the library. `firmware/run` starts this.
 
 mod device;
+mod error;
 mod programs;
 mod thumb;
 
@@ -8,11 +9,10 @@ use std::fs;
 use std::process::ExitCode;
 
 use device::{Board, M0, M4, RANDOM_BYTES, Report};
+use error::Result;
 use isogauss::{Generator, Keystream, Method, RandomSource, Timing};
 use programs::{Program, Role};
 use thumb::Leak;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The two-path sampler's limits on Cortex-M4: its table and memory, and its code and constants.
 const MAX_MEMORY: usize = 1200;

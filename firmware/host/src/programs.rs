@@ -4,7 +4,7 @@ use isogauss::internal::{Alias2, AliasTable, Arithmetic, Cdt, Convolution, Form,
 use isogauss::internal::{NarrowTable, Plan, Shuffled, Spline, Tables, Tier, Ziggurat};
 use isogauss::{DiscreteGaussian, Method};
 
-use crate::Result;
+use crate::error::Result;
 
 const SAMPLES: usize = 1024;
 const MODULUS: u128 = 12289;

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::Result;
 use crate::device::RANDOM_ADDRESS;
+use crate::error::Result;
 
 const FLASH_BYTES: usize = 256 << 10;
 const RAM_ADDRESS: u32 = 0x2000_0000;

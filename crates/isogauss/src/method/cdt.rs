@@ -114,20 +114,9 @@ fn build(request: &Request, vartime: bool) -> Result<Cdt, Refusal> {
     let (bell, precision) = (request.bell, request.precision);
     let weights = Weights::for_bell(bell, precision, MAX_RANKS, LIMB_BITS);
     let table = CdtTable::new(weights.ok_or(TOO_WIDE)?);
-    let (distance, relative_error) = table.weights.errors(bell);
-    let evidence = Evidence {
-        support: table.weights.support(),
-        distance,
-        smoothing: None,
-        dependence: None,
-        relative_error: Some(relative_error),
-        table_bytes: table.table_bytes(),
-        shared_bytes: 0,
-        consumption: Consumption::Fixed {
-            samples: GROUP,
-            bytes: GROUP * table.view().sample_bytes(),
-        },
-    };
+    let (samples, bytes) = (GROUP, GROUP * table.view().sample_bytes());
+    let mut evidence = table.evidence(bell);
+    evidence.consumption = Consumption::Fixed { samples, bytes };
     Ok(Cdt {
         table,
         vartime,

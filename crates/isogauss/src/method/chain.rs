@@ -6,9 +6,10 @@
 //! changes, and it uses only arithmetic that every platform rounds alike. docs/proofs.md has the
 //! proof.
 
+use isogauss_core::alias::BATCH;
 use isogauss_core::fold::Fold;
 
-use super::plan::{Refusal, Request};
+use super::plan::{Consumption, Evidence, Refusal, Request};
 use crate::exact::{Bell, ExactLaw, Real};
 
 const MAX_STEPS: usize = 127;
@@ -142,7 +143,7 @@ impl Shape {
 
     /// The ideal law of the base draws, and of the last draw if that differs. Their variance
     /// parameters add up to that of `bell` exactly.
-    pub fn bells(&self, bell: &Bell) -> (Bell, Option<Bell>) {
+    pub fn bells(&self, bell: &Bell) -> Vec<Bell> {
         let square = |k: u8| Real::from(k).pow(2);
         let base = |variance: &Real, chain: &[u8]| {
             let gain = chain
@@ -151,20 +152,25 @@ impl Shape {
             Bell::centered(variance / gain)
         };
         match (self.multipliers.split_last(), self.last_variance) {
-            (None, _) => (bell.clone(), None),
-            (Some(_), None) => (base(bell.variance(), &self.multipliers), None),
+            (None, _) => vec![bell.clone()],
+            (Some(_), None) => {
+                let base = base(bell.variance(), &self.multipliers);
+                let off_center = bell.fold() != Fold::Whole;
+                let last = off_center.then(|| bell.with_variance(base.variance().clone()));
+                [base].into_iter().chain(last).collect()
+            }
             (Some((&k, chain)), Some(own)) => {
                 let own = Real::from(own) >> 8;
                 let inner = (bell.variance() - &own) / square(k);
-                (base(&inner, chain), Some(bell.with_variance(own)))
+                vec![base(&inner, chain), bell.with_variance(own)]
             }
         }
     }
 
-    /// A bound on the distance that the steps add to ideal draws of `base` and then `last`.
-    pub fn smoothing(&self, base: &Bell, last: &Bell) -> Real {
-        let (mut inner, mut total) = (base.variance().clone(), Real::from(0));
-        for (draw, k) in steps(&self.multipliers, &[base, last]).skip(1) {
+    /// A bound on the distance that the steps add to ideal draws of these [`Self::bells`].
+    pub fn smoothing(&self, bells: &[Bell]) -> Real {
+        let (mut inner, mut total) = (bells[0].variance().clone(), Real::from(0));
+        for (draw, k) in steps(&self.multipliers, bells).skip(1) {
             let own = draw.variance();
             let sum = own + Real::from(k).pow(2) * &inner;
             let delta = Bell::ripple(&(own * inner / &sum));
@@ -174,6 +180,47 @@ impl Shape {
         }
         total
     }
+
+    /// The evidence for the chain, from the ideal law and the evidence of each kind of draw. Every
+    /// draw reads `extra_bytes` beside its own batch.
+    pub fn evidence(
+        &self,
+        bells: &[Bell],
+        kinds: &[&Evidence],
+        extra_bytes: usize,
+    ) -> Result<Evidence, Refusal> {
+        let each = || steps(&self.multipliers, kinds).map(|(draw, _)| draw);
+        let (mut support, mut bytes) = ((0, 0), 0);
+        for (draw, k) in steps(&self.multipliers, kinds) {
+            let step = |end: i128, more| end.checked_mul(k.into())?.checked_add(more);
+            let next = step(support.0, draw.support.0).zip(step(support.1, draw.support.1));
+            support = next.ok_or("has a support that does not fit in 128 signed bits")?;
+            let Consumption::Fixed {
+                samples: BATCH,
+                bytes: own,
+            } = draw.consumption
+            else {
+                unreachable!("the draws of a chain come in equal batches");
+            };
+            bytes += own + extra_bytes;
+        }
+        let (count, own) = (self.multipliers.len(), self.smoothing(bells));
+        let inner = each().filter_map(|draw| draw.smoothing.clone());
+        let table_bytes = kinds.iter().map(|draw| draw.table_bytes);
+        Ok(Evidence {
+            support,
+            distance: each().map(|draw| draw.distance.clone()).sum::<Real>() + &own,
+            smoothing: inner.chain((count > 0).then_some(own)).reduce(|a, b| a + b),
+            dependence: each().map(|draw| draw.dependence.clone()).sum(),
+            relative_error: kinds[0].relative_error.clone().filter(|_| count == 0),
+            table_bytes: table_bytes.sum::<usize>() + count,
+            shared_bytes: 0,
+            consumption: Consumption::Fixed {
+                samples: BATCH,
+                bytes,
+            },
+        })
+    }
 }
 
 /// Each draw's kind and multiplier, in order. The last draw is of the last of `kinds`, and all others
@@ -181,17 +228,6 @@ impl Shape {
 pub fn steps<'a, T>(multipliers: &'a [u8], kinds: &'a [T]) -> impl Iterator<Item = (&'a T, u8)> {
     let draws = std::iter::repeat_n(&kinds[0], multipliers.len()).chain(kinds.last());
     draws.zip([&0].into_iter().chain(multipliers).copied())
-}
-
-/// The least and the greatest sum of draws that have these ends and multipliers.
-pub fn support(draws: impl Iterator<Item = ((i128, i128), u8)>) -> Result<(i128, i128), Refusal> {
-    let mut support = (0, 0);
-    for ((low, high), k) in draws {
-        let step = |end: i128, more| end.checked_mul(k.into())?.checked_add(more);
-        let next = step(support.0, low).zip(step(support.1, high));
-        support = next.ok_or("has a support that does not fit in 128 signed bits")?;
-    }
-    Ok(support)
 }
 
 /// The law of the sum, given that of each kind of draw, unless a step takes over `limit` products.

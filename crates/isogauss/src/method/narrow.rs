@@ -9,7 +9,7 @@ use isogauss_core::lane::{Secret, wipe};
 use isogauss_core::{RandomSource, SourceError};
 use serde_json::Value;
 
-use super::plan::Refusal;
+use super::plan::{Consumption, Evidence, Refusal};
 use crate::exact::{Bell, Real, Weights, deviations};
 
 /// The most ranks of a draw. Kernels hold a rank in a byte.
@@ -46,6 +46,22 @@ pub trait NarrowTable: Debug + Send + Sync + Sized + 'static {
     /// A bound on the distance of a batch from independent draws, if that is not zero.
     fn dependence(&self) -> Option<Real> {
         None
+    }
+
+    /// What is proved about a batch of draws for `bell`.
+    fn evidence(&self, bell: &Bell) -> Evidence {
+        let (distance, relative_error) = self.weights().errors(bell);
+        let (samples, bytes) = (BATCH, self.view().batch_bytes());
+        Evidence {
+            support: self.weights().support(),
+            distance,
+            smoothing: None,
+            dependence: self.dependence(),
+            relative_error: Some(relative_error),
+            table_bytes: self.table_bytes(),
+            shared_bytes: 0,
+            consumption: Consumption::Fixed { samples, bytes },
+        }
     }
 
     /// Adds the table's own facts to a draw's object in the JSON certificate.

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::alias::{self, AliasChain};
 use super::chain::{self, Shape, steps};
-use super::plan::{Batch, Consumption, Detail, Estimate, Evidence, Kernel};
+use super::plan::{Batch, Detail, Estimate, Evidence, Kernel};
 use super::plan::{MethodOption, Plan, Refusal, Request};
 use crate::exact::{Bell, ExactLaw, Real};
 
@@ -37,23 +37,12 @@ pub struct Shuffled {
     evidence: Evidence,
 }
 
-/// The ideal law of the base draws, and of the last draw if that differs.
-fn bells(shape: &Shape, bell: &Bell) -> (Bell, Option<Bell>) {
-    let (base, last) = shape.bells(bell);
-    let recentred =
-        || (base.fold() != bell.fold()).then(|| bell.with_variance(base.variance().clone()));
-    let last = last.or_else(recentred);
-    (base, last)
-}
-
 /// Whether the steps take at most half of the allowed distance.
 fn is_smooth(shape: &Shape, request: &Request) -> bool {
-    let (base, last) = bells(shape, request.bell);
-    // Below this the convolution theorem gives no bound.
-    base.sigma() >= 1.0
-        && shape
-            .smoothing(&base, last.as_ref().unwrap_or(&base))
-            .surely_at_most(&Real::pow2(-i64::from(request.precision) - 1))
+    let bells = shape.bells(request.bell);
+    let allowed = Real::pow2(-i64::from(request.precision) - 1);
+    // Below σ = 1 the convolution theorem gives no bound.
+    bells[0].sigma() >= 1.0 && shape.smoothing(&bells).surely_at_most(&allowed)
 }
 
 fn search(request: &Request) -> Result<Shape, Refusal> {
@@ -86,7 +75,7 @@ fn shape(request: &Request) -> Result<Shape, Refusal> {
 
 pub(super) fn build(request: &Request) -> Result<Shuffled, Refusal> {
     let shape = shape(request)?;
-    let (base, last) = bells(&shape, request.bell);
+    let bells = shape.bells(request.bell);
     let precision = shape.draw_bits(request.precision);
     let draw = |bell| {
         let request = Request {
@@ -97,39 +86,15 @@ pub(super) fn build(request: &Request) -> Result<Shuffled, Refusal> {
         let chain = alias::build(&request).or_else(|_| alias::build_chain(&request));
         chain.map(Arc::new)
     };
-    let draws = [&base].into_iter().chain(&last).map(draw);
-    let draws = draws.collect::<Result<Vec<_>, _>>()?;
-
-    let each = || steps(&shape.multipliers, &draws).map(|(draw, k)| (draw.evidence(), k));
-    let support = chain::support(each().map(|(draw, k)| (draw.support, k)))?;
-    let bytes = each().map(|(draw, _)| match draw.consumption {
-        Consumption::Fixed { bytes, .. } => bytes + KEY_BYTES,
-        Consumption::Mean(_) => unreachable!("every batch of a convolution is alike"),
-    });
-    let bytes = bytes.sum();
+    let draws = bells.iter().map(draw).collect::<Result<Vec<_>, _>>()?;
     // A permutation that is independent of the draws changes neither their law nor these bounds.
-    let total =
-        |part: fn(&Evidence) -> Option<Real>| each().filter_map(move |(draw, _)| part(draw));
-    let own = shape.smoothing(&base, last.as_ref().unwrap_or(&base));
-    let smoothing = total(|draw| draw.smoothing.clone()).sum::<Real>() + &own;
-    let tables = draws.iter().map(|draw| draw.evidence().table_bytes);
-    let evidence = Evidence {
-        support,
-        distance: total(|draw| Some(draw.distance.clone())).sum::<Real>() + own,
-        smoothing: (!smoothing.surely_at_most(&Real::from(0))).then_some(smoothing),
-        dependence: Some(total(|draw| draw.dependence.clone()).sum()),
-        relative_error: None,
-        table_bytes: tables.sum::<usize>() + shape.multipliers.len(),
-        shared_bytes: 0,
-        consumption: Consumption::Fixed {
-            samples: BATCH,
-            bytes,
-        },
-    };
+    let kinds = Vec::from_iter(draws.iter().map(|draw| draw.evidence()));
+    let mut evidence = shape.evidence(&bells, &kinds, KEY_BYTES)?;
+    evidence.relative_error = None;
     Ok(Shuffled {
         multipliers: shape.multipliers,
         draws,
-        bells: [base].into_iter().chain(last).collect(),
+        bells,
         rounds: request.option(ROUNDS),
         evidence,
     })

@@ -18,7 +18,7 @@ pub enum Format {
 
 /// The integer type that samples are drawn into.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Width {
+pub enum IntegerType {
     I32,
     I64,
     I128,
@@ -34,18 +34,18 @@ impl Format {
     }
 
     /// The type to draw into, unless the format cannot hold all of `values`.
-    pub fn width(self, values: &RangeInclusive<i128>) -> Result<Width> {
+    pub fn width(self, values: &RangeInclusive<i128>) -> Result<IntegerType> {
         let (low, high) = (*values.start(), *values.end());
         // A negative x needs as many bits as !x.
         let (needed, mend) = match (!low).max(high) {
-            ..0x8000_0000 => (Width::I32, Self::I32),
-            0x8000_0000..0x8000_0000_0000_0000 => (Width::I64, Self::I64),
-            _ => (Width::I128, Self::Text),
+            ..0x8000_0000 => (IntegerType::I32, Self::I32),
+            0x8000_0000..0x8000_0000_0000_0000 => (IntegerType::I64, Self::I64),
+            _ => (IntegerType::I128, Self::Text),
         };
         let width = match self {
             Self::Text => needed,
-            Self::I32 => Width::I32,
-            Self::I64 | Self::Npy => Width::I64,
+            Self::I32 => IntegerType::I32,
+            Self::I64 | Self::Npy => IntegerType::I64,
         };
         if width < needed {
             return Err(Error::new(format!(

@@ -17,7 +17,7 @@ use crate::error::{Error, Result, note};
 use crate::files::Output;
 use crate::progress::Progress;
 use chunk::{Chunk, Integer, Job};
-use format::{Format, Width};
+use format::{Format, IntegerType};
 use text::Decimal;
 
 /// Draw samples from a discrete Gaussian
@@ -88,9 +88,9 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let text = (format == Format::Text).then_some(values);
     let draw = match width {
-        Width::I32 => draw::<i32>,
-        Width::I64 => draw::<i64>,
-        Width::I128 => draw::<i128>,
+        IntegerType::I32 => draw::<i32>,
+        IntegerType::I64 => draw::<i64>,
+        IntegerType::I128 => draw::<i128>,
     };
     let bits = draw(args, &gaussian, randomness, text, &mut sink)?;
     sink.write_header()?;
