@@ -11,6 +11,8 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use crate::Error;
 use crate::exact::{Bell, Domain, Exact, Real};
 
+const NO_WIDTH: &str = "no width is given; give sigma, variance or s";
+
 /// A width or a centre: text, an integer or a float.
 ///
 /// Text is read exactly, as `3.2` (which is 16/5), `16/5`, `1.6e5`, `2^40`, `2^27.29` or
@@ -93,11 +95,7 @@ impl Law {
     ) -> Result<Self, Error> {
         let (kind, text) = match widths {
             [width] => width,
-            [] => {
-                return Err(Error::invalid(
-                    "no width is given; give sigma, variance or s",
-                ));
-            }
+            [] => return Err(Error::invalid(NO_WIDTH)),
             [(a, _), (b, _), ..] => {
                 let (a, b) = (a.name(), b.name());
                 return Err(Error::invalid(format!(

@@ -33,7 +33,7 @@ fn draw(table: &CdtTable) -> Draw {
         let mask = counts.map(|count| BigUint::from(1u8) << (count - 1)).sum();
         literal(&mask, entries.len())
     };
-    let edges = edges(table, EDGES);
+    let number = |draw: Vec<u8>| BigUint::from_bytes_le(&draw);
     Draw {
         input_bits: 32 * table.limbs,
         rank_bits,
@@ -43,10 +43,7 @@ fn draw(table: &CdtTable) -> Draw {
             "entries": entries,
             "fold": format!("{:?}", table.weights.fold()),
         }),
-        edges: edges
-            .iter()
-            .map(|draw| BigUint::from_bytes_le(draw))
-            .collect(),
+        edges: edges(table, EDGES).into_iter().map(number).collect(),
     }
 }
 

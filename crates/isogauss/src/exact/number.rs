@@ -51,11 +51,8 @@ impl Exact {
         let mut signs = text.match_indices(['+', '-']).map(|(at, _)| at);
         let end = signs.find(|&at| !text[..at].trim_end().ends_with(['e', 'E', '^']));
         let (mut rest, after) = text.split_at(end.unwrap_or(text.len()));
-        let mut value = Self::from(BigRational::from(BigInt::from(if negative {
-            -1
-        } else {
-            1
-        })));
+        let sign = BigInt::from(if negative { -1 } else { 1 });
+        let mut value = Self::from(BigRational::from(sign));
         let mut divide = false;
         loop {
             let end = rest.find(['*', '/']).unwrap_or(rest.len());

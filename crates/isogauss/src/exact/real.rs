@@ -172,16 +172,14 @@ impl Real {
 
     /// `self` to a whole power.
     pub fn pow(&self, power: u32) -> Self {
-        (0..u32::BITS - power.leading_zeros())
-            .rev()
-            .fold(Self::from(1), |value, bit| {
-                let square = &value * &value;
-                if power >> bit & 1 == 1 {
-                    square * self
-                } else {
-                    square
-                }
-            })
+        let mut value = Self::from(1);
+        for bit in (0..u32::BITS - power.leading_zeros()).rev() {
+            value = &value * &value;
+            if power >> bit & 1 == 1 {
+                value = value * self;
+            }
+        }
+        value
     }
 
     /// The middle of the interval, rounded to a double. It is the same on every platform.

@@ -109,11 +109,8 @@ impl AliasTable {
     /// The kernel's view.
     #[inline]
     pub fn table(&self) -> Table<'_> {
-        Table::new(
-            self.coarse.planes(),
-            self.fine.planes(),
-            self.weights.fold(),
-        )
+        let (coarse, fine) = (self.coarse.planes(), self.fine.planes());
+        Table::new(coarse, fine, self.weights.fold())
     }
 
     /// The size of both tiers.

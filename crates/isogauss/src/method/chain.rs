@@ -66,10 +66,8 @@ fn centered_chains(variance: f64, precision: u32, widest: u8, visit: &mut dyn Fn
             chain.push(k);
         }
         // This chain overshoots. Lower its multipliers in turn until the base is wide enough.
-        for i in (0..chain.len())
-            .cycle()
-            .take(chain.len() * usize::from(k - 1))
-        {
+        let length = chain.len();
+        for i in (0..length).cycle().take(length * usize::from(k - 1)) {
             chain[i] -= 1;
             if gain(&chain) <= most_gain {
                 visit(&chain);

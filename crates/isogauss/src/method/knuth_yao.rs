@@ -44,9 +44,6 @@ impl KnuthYaoTable {
     /// If there are more than 255 ranks, or their total is not a power of two.
     pub fn new(weights: Weights) -> Result<Self, Refusal> {
         let tree = Tree::new(weights.ranks()).map_err(no_circuit)?;
-        if weights.ranks().len() > MAX_RANKS as usize {
-            return Err(TOO_WIDE.to_owned());
-        }
         let circuit = Circuit::new(&tree).map_err(no_circuit)?;
         Self::with_circuit(weights, circuit)
     }

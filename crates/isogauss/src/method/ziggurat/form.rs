@@ -109,17 +109,10 @@ impl Ziggurat {
     /// The same partition with other knots.
     pub(crate) fn with_factor(&self, factor: u32) -> Result<Self, Refusal> {
         let knots = knots::knots(&self.partition, self.sigma, factor, self.budget)?;
-        let form = Form::Vartime { factor, knots };
-        let table_bytes = table_bytes(&self.partition, &form);
-        Ok(Self {
-            partition: self.partition.clone(),
-            form,
-            evidence: Evidence {
-                table_bytes,
-                ..self.evidence.clone()
-            },
-            ..*self
-        })
+        let mut plan = self.clone();
+        plan.form = Form::Vartime { factor, knots };
+        plan.evidence.table_bytes = table_bytes(&self.partition, &plan.form);
+        Ok(plan)
     }
 
     /// The batched form's filter.

@@ -79,11 +79,9 @@ fn estimate(
 
 pub(super) fn estimate_batched(request: &Request) -> Result<Estimate, Refusal> {
     // The constant keeps it behind the methods with larger tables at low precisions too.
-    let estimate = estimate(request, FILTER_BYTES, (600, 40))?;
-    Ok(Estimate {
-        cost: estimate.cost + 2000,
-        ..estimate
-    })
+    let mut estimate = estimate(request, FILTER_BYTES, (600, 40))?;
+    estimate.cost += 2000;
+    Ok(estimate)
 }
 
 pub(super) fn estimate_one_by_one(request: &Request) -> Result<Estimate, Refusal> {
