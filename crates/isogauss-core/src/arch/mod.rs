@@ -39,23 +39,9 @@ pub use neon::Neon;
 pub use simd128::Simd128;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub use {avx2::Avx2, avx512::Avx512, ssse3::Ssse3};
-pub use {portable::Portable, simd::Simd};
+pub use {portable::Portable, simd::Simd, simd::Task};
 
 use crate::Backend;
-
-/// Work that can run on any back end.
-pub trait Task {
-    /// What the work returns.
-    type Output;
-
-    /// Whether the work ignores the token, and leaves its loops for the compiler to vectorise. A
-    /// back end that would compile those no better then shares the portable copy.
-    const PLAIN: bool = false;
-
-    /// Does the work. Mark this and all that it calls `#[inline(always)]`: code that is not
-    /// inlined is compiled without the token's features.
-    fn run<S: Simd>(self, simd: S) -> Self::Output;
-}
 
 /// Defines [`Cpu`] from the vector back ends. Each has a token and a [`Backend`] of one name.
 macro_rules! backends {

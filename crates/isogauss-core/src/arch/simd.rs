@@ -86,3 +86,17 @@ pub trait Simd: Copy {
         self.lookup(ring, &self.index(self.and(v, self.splat(31)), 32))
     }
 }
+
+/// Work that can run on any back end.
+pub trait Task {
+    /// What the work returns.
+    type Output;
+
+    /// Whether the work ignores the token, and leaves its loops for the compiler to vectorise. A
+    /// back end that would compile those no better then shares the portable copy.
+    const PLAIN: bool = false;
+
+    /// Does the work. Mark this and all that it calls `#[inline(always)]`: code that is not
+    /// inlined is compiled without the token's features.
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}

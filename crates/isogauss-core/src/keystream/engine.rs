@@ -10,7 +10,7 @@ use zeroize::Zeroizing;
 use super::Generator;
 use crate::arch::Cpu;
 use crate::arch::dit::Dit;
-use crate::arch::keystream::{Kernel, Routine};
+use crate::arch::keystream::{Cipher, Routine};
 
 #[cfg(all(
     target_arch = "x86_64",
@@ -34,7 +34,7 @@ pub(super) struct Seed {
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant)] // There is no allocator to box with.
 pub(super) enum Engine {
-    Kernel(Kernel),
+    Cipher(Cipher),
     Aes256(aes::Aes256Enc),
     /// Has no key schedule, so it starts from the seed on each call.
     ChaCha20,
@@ -45,7 +45,7 @@ impl Engine {
     pub(super) fn new(generator: Generator, seed: &Seed, cpu: Cpu) -> Self {
         let _dit = Dit::set();
         if let Some(routine) = Routine::all(generator, cpu).next() {
-            return Self::Kernel(Kernel::new(routine, &seed.key, seed.stream));
+            return Self::Cipher(Cipher::new(routine, &seed.key, seed.stream));
         }
         match generator {
             Generator::Aes256 => Self::Aes256(aes::Aes256Enc::new((&*seed.key).into())),
@@ -63,7 +63,7 @@ impl Engine {
     #[inline]
     pub(super) fn granule(&self) -> usize {
         match self {
-            Self::Kernel(kernel) => kernel.granule(),
+            Self::Cipher(kernel) => kernel.granule(),
             Self::Aes256(_) => 16,
             Self::ChaCha20 => 64,
             Self::Shake256(_) => 1,
@@ -76,7 +76,7 @@ impl Engine {
     pub(super) fn generate(&mut self, seed: &Seed, first: u64, out: &mut [u8]) {
         let _dit = Dit::set();
         match self {
-            Self::Kernel(kernel) => kernel.generate(first, out),
+            Self::Cipher(kernel) => kernel.generate(first, out),
             Self::Aes256(cipher) => aes256(cipher, seed.stream, first, out),
             Self::ChaCha20 => chacha20(seed, first, out),
             Self::Shake256(reader) => shake256(reader, out),

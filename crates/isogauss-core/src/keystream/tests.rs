@@ -6,7 +6,7 @@ use aes::cipher::{BlockCipherEncrypt, KeyInit, KeyIvInit, StreamCipherCore};
 use shake::{ExtendableOutput, Update, XofReader};
 
 use super::*;
-use crate::arch::keystream::{Kernel, Routine};
+use crate::arch::keystream::{Cipher, Routine};
 
 const KEY: [u8; 32] = *b"thirty-two bytes, no two rows eq";
 const STREAM: u64 = 0xfedc_ba98_7654_3210;
@@ -46,7 +46,7 @@ fn engines_keyed(generator: Generator, key: &[u8; 32], stream: u64) -> Vec<Keyst
     let mut all = vec![new().with_backend(Backend::Portable).unwrap()];
     for routine in Routine::all(generator, Cpu::best()) {
         let mut keystream = new();
-        keystream.engine = Engine::Kernel(Kernel::new(routine, key, stream));
+        keystream.engine = Engine::Cipher(Cipher::new(routine, key, stream));
         all.push(keystream);
     }
     all
@@ -198,7 +198,7 @@ fn duplicates_keep_the_position_across_backends() {
             };
             assert_eq!(moved.backend(), backend);
             let has_kernel = Routine::all(generator, Cpu::new(backend).unwrap()).count() > 0;
-            assert_eq!(matches!(moved.engine, Engine::Kernel(_)), has_kernel);
+            assert_eq!(matches!(moved.engine, Engine::Cipher(_)), has_kernel);
             assert!(read(&mut moved, 3000) == expected(generator, 77, 3000));
         }
     }

@@ -6,7 +6,7 @@
 
 use core::arch::aarch64::*;
 
-use super::{Routine, Schedule, reread};
+use super::routine::{Routine, Schedule, reread};
 use crate::arch::Cpu;
 
 cpufeatures::new!(features, "aes");

@@ -10,7 +10,7 @@
 use core::arch::x86_64::*;
 use core::convert::identity;
 
-use super::{Routine, Schedule, reread};
+use super::routine::{Routine, Schedule, reread};
 use crate::arch::Cpu;
 
 cpufeatures::new!(aes, "aes");

@@ -4,7 +4,7 @@
 use core::arch::aarch64::*;
 
 use super::chacha::kernel;
-use super::{Routine, Schedule, reread};
+use super::routine::{Routine, Schedule, reread};
 use crate::arch::Cpu;
 use crate::arch::neon::halves;
 

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::chacha::kernel;
-use super::{Routine, Schedule, reread};
+use super::routine::{Routine, Schedule, reread};
 use crate::arch::Cpu;
 
 pub(super) fn routines(cpu: Cpu) -> [Option<Routine>; 3] {

@@ -23,6 +23,7 @@ mod chacha_neon;
 mod chacha_wasm;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod chacha_x86;
+mod routine;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use {aes_neon::routines as aes256, chacha_neon::routines as chacha20};
@@ -43,49 +44,14 @@ use {chacha_wasm::routines as chacha20, none as aes256};
 )))]
 use {none as aes256, none as chacha20};
 
+pub(crate) use self::routine::Routine;
+use self::routine::{Schedule, TERMS};
 use super::Cpu;
 use crate::Generator;
-use crate::lane::wipe;
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 fn none(_: Cpu) -> [Option<Routine>; 0] {
     []
-}
-
-/// Small targets have no kernel, and no room for a table that only kernels read.
-const TERMS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
-    256
-} else {
-    0
-};
-
-/// A key as a kernel reads it. Wiped on drop.
-#[derive(Clone)]
-#[repr(C, align(64))]
-struct Schedule {
-    /// What the counter's low byte adds to AES's state after two rounds.
-    low_byte_terms: [u128; TERMS],
-    /// AES-256's round keys, or ChaCha20's key in the first two rows.
-    rows: [[u8; 16]; 15],
-    stream: u64,
-}
-
-impl Drop for Schedule {
-    fn drop(&mut self) {
-        wipe(self.rows.as_flattened_mut());
-        wipe(&mut self.low_byte_terms);
-    }
-}
-
-/// A kernel that this processor is known to have: making one is the promise that its functions
-/// may be called.
-#[derive(Clone, Copy)]
-pub(crate) struct Routine {
-    /// Derives the rest of the schedule from the stream number and the key in its first two rows.
-    expand: unsafe fn(&mut Schedule),
-    /// Writes whole granules, from the given block number on.
-    generate: unsafe fn(&Schedule, u64, &mut [u8]),
-    granule: usize,
 }
 
 impl Routine {
@@ -100,12 +66,12 @@ impl Routine {
 
 /// A kernel with its key.
 #[derive(Clone)]
-pub(crate) struct Kernel {
+pub(crate) struct Cipher {
     schedule: Schedule,
     routine: Routine,
 }
 
-impl Kernel {
+impl Cipher {
     pub(crate) fn new(routine: Routine, key: &[u8; 32], stream: u64) -> Self {
         let mut schedule = Schedule {
             low_byte_terms: [0; TERMS],
@@ -130,21 +96,5 @@ impl Kernel {
         debug_assert!(out.len().is_multiple_of(self.granule()));
         // SAFETY: a `Routine` proves the features of its functions.
         unsafe { (self.routine.generate)(&self.schedule, first, out) }
-    }
-}
-
-/// Returns `value`, as a reference whose target the optimiser must read afresh.
-///
-/// Otherwise it lifts the reads out of a loop, runs out of registers, and copies the key to the
-/// stack on every call.
-#[inline(always)]
-fn reread<T>(value: &T) -> &T {
-    #[allow(unused_mut)] // WebAssembly has no inline assembly, and no registers to run out of.
-    let mut pointer = core::ptr::from_ref(value);
-    // SAFETY: the template is a comment, so the pointer is still that of `value`.
-    unsafe {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        core::arch::asm!("/* {0} */", inout(reg) pointer, options(readonly, nostack, preserves_flags));
-        &*pointer
     }
 }
