@@ -85,6 +85,16 @@ pub fn subtract<const N: usize>(mut a: [u64; N], b: &[u64; N]) -> ([u64; N], u64
     (a, borrow)
 }
 
+/// `a + b`, wrapping.
+#[inline(always)]
+pub fn add<const N: usize>(mut a: [u64; N], b: &[u64; N]) -> [u64; N] {
+    let mut carry = 0;
+    for (a, &b) in a.iter_mut().zip(b) {
+        (*a, carry) = multiply_add(*a, 1, b, carry);
+    }
+    a
+}
+
 /// `a·k + carry`, as its low N limbs and its top limb.
 #[inline(always)]
 pub fn scale<const N: usize>(mut a: [u64; N], k: u64, mut carry: u64) -> ([u64; N], u64) {

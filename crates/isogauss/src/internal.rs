@@ -19,6 +19,7 @@ pub use crate::method::plan::{Batch, Kernel, MethodOption, Plan, Target, flags};
 pub use crate::method::registry::{LeakLaws, entry, methods_for};
 pub use crate::method::{shuffled::ROUNDS, ziggurat::FACTOR, ziggurat::RECTANGLES};
 pub use crate::per_call::engine::Engine;
+pub use crate::per_call::shift::{Shift, ShiftMemory};
 pub use crate::sample::{widen, wrapped};
 pub use crate::text::{line, power};
 pub use isogauss_core::arch::floats::with_defaults;

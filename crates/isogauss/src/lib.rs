@@ -60,11 +60,15 @@ pub use isogauss_core::RandCore0_6;
 pub use isogauss_core::RandCore0_9;
 #[cfg(feature = "rand_core_0_10")]
 pub use isogauss_core::RandCore0_10;
+pub use isogauss_core::per_call::shift::Fixed;
 pub use isogauss_core::{Backend, Generator, Keystream, RandomSource, SourceError};
 pub use law::{Law, Number};
 pub use method::registry::Method;
 pub use method::timing::Timing;
-pub use per_call::{PerCallBuilder, PerCallCertificate, PerCallGaussian, PerCallSampler};
+pub use per_call::{
+    PerCallBuilder, PerCallCertificate, PerCallGaussian, PerCallMethod, PerCallSampler,
+    PreparedWidths,
+};
 pub use pmf::Pmf;
 pub use sample::Sample;
 pub use sampler::Sampler;

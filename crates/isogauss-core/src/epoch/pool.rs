@@ -103,6 +103,12 @@ impl<const W: usize> Pool<W> {
         (self.used, self.filled, self.batch) = ([0], 0, 0);
     }
 
+    /// The secret number of escapes in this epoch, modulo 256.
+    #[inline(always)]
+    pub(crate) fn used(&self) -> u8 {
+        self.used[0]
+    }
+
     /// Adds an entry, unless the pool is full.
     #[inline(always)]
     pub(crate) fn push(&mut self, entry: [u8; W]) {

@@ -4,6 +4,7 @@ mod center;
 mod draws;
 mod log;
 mod rejection;
+pub mod shift;
 
 pub use center::{bad_center, round, split};
 pub use draws::{Draws, State};

@@ -46,23 +46,36 @@ impl Curve<'_> {
     /// at most 22σ from the centre.
     #[inline(always)]
     pub fn at<const N: usize, const K: usize>(&self, points: [[u64; 2]; K]) -> [[u64; N]; K] {
-        let fraction = |limbs: &[u64]| *limbs.first_chunk::<N>().expect("the curve has N limbs");
-        let (center, rate, peak) = (
-            fraction(self.center),
-            fraction(self.rate),
-            fraction(self.peak),
-        );
-        let mut exponents = [[0; N]; K];
-        for (exponent, point) in exponents.iter_mut().zip(points) {
-            let mut distance = [0; N];
-            distance[N - 2..].copy_from_slice(&point);
-            let (mut distance, below) = subtract(distance, &center);
-            // The complement is one ulp short of the negative.
-            let flip = ct::mask(below);
-            distance.iter_mut().for_each(|limb| *limb ^= flip);
-            *exponent = scale(product(&product(&distance, &distance), &rate), 8, 0).0;
+        let mut distances = [[0; N]; K];
+        for (distance, point) in distances.iter_mut().zip(points) {
+            *distance = self.distance(point).0;
         }
-        let mut densities = exp::exp_minus_each(&exponents);
+        self.beyond(distances)
+    }
+
+    /// How far a point is from the centre, and the mask of its being below.
+    #[inline(always)]
+    pub(super) fn distance<const N: usize>(&self, point: [u64; 2]) -> ([u64; N], u64) {
+        let mut distance = [0; N];
+        distance[N - 2..].copy_from_slice(&point);
+        let (mut distance, below) = subtract(distance, &fraction(self.center));
+        // The complement is one ulp short of the negative.
+        let flip = ct::mask(below);
+        distance.iter_mut().for_each(|limb| *limb ^= flip);
+        (distance, flip)
+    }
+
+    /// The density at each of K distances from the centre.
+    #[inline(always)]
+    pub(super) fn beyond<const N: usize, const K: usize>(
+        &self,
+        mut distances: [[u64; N]; K],
+    ) -> [[u64; N]; K] {
+        let (rate, peak) = (fraction(self.rate), fraction(self.peak));
+        for distance in &mut distances {
+            *distance = scale(product(&product(distance, distance), &rate), 8, 0).0;
+        }
+        let mut densities = exp::exp_minus_each(&distances);
         for density in &mut densities {
             *density = product(density, &peak);
         }
@@ -73,36 +86,63 @@ impl Curve<'_> {
     /// one point wait for each other, so K points take turns.
     #[inline(always)]
     pub fn estimate<const K: usize>(&self, points: &[u64; K]) -> [u64; K] {
-        let product = |a, b| multiply_add(a, b, 0, 0).1;
-        let coefficient = |j: usize| const { inverse_factorials::<1>() }[j - 2][0];
+        self.estimate_beyond(from_fn(|i| self.rough_distance(points[i]).0))
+    }
+
+    /// [`Self::distance`] in the high limb.
+    #[inline(always)]
+    pub(super) fn rough_distance(&self, point: u64) -> (u64, u64) {
+        let (distance, below) = subtract_limb(point, self.center[self.limbs() - 1], 0);
+        let flip = ct::mask(below);
+        (distance ^ flip, flip)
+    }
+
+    /// [`Self::beyond`] in the high limb.
+    #[inline(always)]
+    pub(super) fn estimate_beyond<const K: usize>(&self, mut distances: [u64; K]) -> [u64; K] {
         let top = self.limbs() - 1;
         // 8/s², which makes the exponent t/2^8 = 16·D²·rate.
         let shift = halvings(self.limbs()) - 9;
         let rate = self.rate[top] << shift | self.rate[top - 1] >> 1 >> (63 - shift);
-
-        let mut ys = *points;
-        for y in &mut ys {
-            let (distance, below) = subtract_limb(*y, self.center[top], 0);
-            let distance = distance ^ ct::mask(below);
-            *y = product(product(distance, distance), rate) << 4;
+        for distance in &mut distances {
+            *distance = high(high(*distance, *distance), rate) << 4;
         }
-        let mut values: [u64; K] = from_fn(|_| coefficient(ESTIMATE.1));
-        for j in (2..ESTIMATE.1).rev() {
-            for (sum, &y) in values.iter_mut().zip(&ys) {
-                *sum = coefficient(j).wrapping_sub(product(y, *sum));
-            }
-        }
-        for (value, &y) in values.iter_mut().zip(&ys) {
-            *value = !y.wrapping_sub(product(product(y, y), *value));
-        }
-        for _ in 0..ESTIMATE.0 {
-            for power in &mut values {
-                *power = product(*power, *power);
-            }
-        }
+        let mut values = estimate_minus(distances);
         for density in &mut values {
-            *density = product(*density, self.peak[top]);
+            *density = high(*density, self.peak[top]);
         }
         values
     }
+}
+
+#[inline(always)]
+fn fraction<const N: usize>(limbs: &[u64]) -> [u64; N] {
+    *limbs.first_chunk().expect("the curve has N limbs")
+}
+
+/// The product of two fractions of one limb.
+#[inline(always)]
+pub(super) fn high(a: u64, b: u64) -> u64 {
+    multiply_add(a, b, 0, 0).1
+}
+
+/// exp(−t) for each of K fractions t/2^8, in one limb.
+#[inline(always)]
+pub(super) fn estimate_minus<const K: usize>(ys: [u64; K]) -> [u64; K] {
+    let coefficient = |j: usize| const { inverse_factorials::<1>() }[j - 2][0];
+    let mut values: [u64; K] = from_fn(|_| coefficient(ESTIMATE.1));
+    for j in (2..ESTIMATE.1).rev() {
+        for (sum, &y) in values.iter_mut().zip(&ys) {
+            *sum = coefficient(j).wrapping_sub(high(y, *sum));
+        }
+    }
+    for (value, &y) in values.iter_mut().zip(&ys) {
+        *value = !y.wrapping_sub(high(high(y, y), *value));
+    }
+    for _ in 0..ESTIMATE.0 {
+        for power in &mut values {
+            *power = high(*power, *power);
+        }
+    }
+    values
 }

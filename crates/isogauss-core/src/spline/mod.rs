@@ -18,6 +18,7 @@ mod batch;
 mod curve;
 mod shape;
 mod single;
+mod slope;
 mod trials;
 
 use batch::DrawBatch;
@@ -25,6 +26,8 @@ pub use curve::{Curve, ESTIMATE_MARGIN, MARGIN_BITS};
 pub use shape::{
     CELLS, ESCAPE, GROUP, MIDDLE, STEP_BITS, TERM_BITS, Table, UNIT_BITS, carry_counts,
 };
+pub use slope::Slope;
+pub(crate) use trials::Density;
 
 use crate::alias::{BATCH, planes};
 use crate::arch::Cpu;
@@ -48,13 +51,28 @@ impl Table<'_> {
         pool: &mut Pool<W>,
         out: &mut [L; BATCH],
     ) -> Result<(), SourceError> {
+        self.fill_under(&self.curve, (cpu, schedule), source, random, pool, out)?;
+        Ok(())
+    }
+
+    /// [`Self::fill`] for any density. It returns the secret number of escapes, modulo 256.
+    pub(crate) fn fill_under<L: Lane, const W: usize, R: RandomSource + ?Sized>(
+        &self,
+        density: &impl Density,
+        (cpu, schedule): (Cpu, &Schedule),
+        source: &mut R,
+        random: &mut [u8],
+        pool: &mut Pool<W>,
+        out: &mut [L; BATCH],
+    ) -> Result<u8, SourceError> {
         assert!(size_of::<L>() == W && W == self.value_bytes());
         let lengths = (self.group_bytes(), self.batch_bytes());
         pool.read_batch(schedule, source, random, lengths, |pool, random| {
-            trials::run(self, cpu, random, &mut |value| {
+            trials::run(self, density, cpu, random, &mut |value| {
                 pool.push(*value.to_le_bytes().first_chunk().expect("W is at most 16"));
             });
         })?;
+        let before = pool.used();
         write_bytes(out, |out| {
             cpu.run(DrawBatch {
                 table: self,
@@ -64,6 +82,6 @@ impl Table<'_> {
                 out,
             })
         });
-        Ok(())
+        Ok(pool.used().wrapping_sub(before))
     }
 }

@@ -17,6 +17,7 @@
 
 use super::curve::{Curve, ESTIMATE_MARGIN, MARGIN_BITS};
 use super::shape::{CELLS, ESCAPE, GROUP, MIDDLE, STEP_BITS, Table, UNIT_BITS, carry_counts};
+use super::slope::Slope;
 use crate::arch::{Cpu, Simd, Task};
 use crate::ct::{self, Signs, top_bit};
 use crate::lane::{Secret, from_fn};
@@ -24,9 +25,11 @@ use crate::limbs::{multiply_add, scale, subtract};
 
 /// One 64-bit word of each trial.
 type Words = [[u8; 8]; GROUP];
+/// Estimates that are computed together.
+const TURNS: usize = 4;
 
 #[derive(Default)]
-struct Trials {
+pub(crate) struct Trials {
     /// The limbs of each point.
     low: Secret<u64, GROUP>,
     high: Secret<u64, GROUP>,
@@ -63,11 +66,50 @@ impl Trials {
     fn value(&self, table: &Table, i: usize) -> u128 {
         (u128::from(self.high.0[i]) << 64 | u128::from(self.low.0[i])) >> (120 - table.bits)
     }
+}
+
+/// The density that a spline and its remainder add up to.
+pub(crate) trait Density {
+    /// The estimate is within this many 2^−64, with 1,000 to spare.
+    const ESTIMATE_MARGIN: u64;
+
+    /// The density's high limb, roughly, from the high limbs of the points.
+    fn rough(&self, points: &[u64; TURNS]) -> [u64; TURNS];
 
     /// Gives the full test to two sets of at most one trial each, and returns the accepted ones.
-    fn settle(&self, curve: &Curve, cpu: Cpu, fractions: &[Words], sets: [u64; 2]) -> u64 {
-        let settle = [settle::<2>, settle::<3>, settle::<4>, settle::<5>][curve.limbs() - 2];
-        settle(curve, cpu, self, fractions, sets)
+    fn settle(&self, cpu: Cpu, trials: &Trials, fractions: &[Words], sets: [u64; 2]) -> u64;
+}
+
+impl Density for Curve<'_> {
+    const ESTIMATE_MARGIN: u64 = ESTIMATE_MARGIN;
+
+    #[inline(always)]
+    fn rough(&self, points: &[u64; TURNS]) -> [u64; TURNS] {
+        self.estimate(points)
+    }
+
+    fn settle(&self, cpu: Cpu, trials: &Trials, fractions: &[Words], sets: [u64; 2]) -> u64 {
+        let pair = (cpu, trials, fractions, sets);
+        match self.limbs() {
+            2 => settle::<2>(pair, MARGIN_BITS, |points| self.at(points)),
+            3 => settle::<3>(pair, MARGIN_BITS, |points| self.at(points)),
+            4 => settle::<4>(pair, MARGIN_BITS, |points| self.at(points)),
+            _ => settle::<5>(pair, MARGIN_BITS, |points| self.at(points)),
+        }
+    }
+}
+
+impl Density for Slope<'_> {
+    const ESTIMATE_MARGIN: u64 = Slope::ESTIMATE_MARGIN;
+
+    #[inline(always)]
+    fn rough(&self, points: &[u64; TURNS]) -> [u64; TURNS] {
+        self.estimate(points)
+    }
+
+    fn settle(&self, cpu: Cpu, trials: &Trials, fractions: &[Words], sets: [u64; 2]) -> u64 {
+        let pair = (cpu, trials, fractions, sets);
+        settle(pair, Slope::MARGIN_BITS, |points| self.at(points))
     }
 }
 
@@ -76,17 +118,23 @@ pub(super) fn run_pair(table: &Table, cpu: Cpu, random: &[u8]) -> Option<u128> {
     let mut trials = Trials::default();
     let fractions = trials.read(table, cpu, random, 2);
     // Which trials are accepted is independent of the accepted values.
-    let accepted = ct::declassify(trials.settle(&table.curve, cpu, fractions, [1, 2]));
+    let accepted = ct::declassify(table.curve.settle(cpu, &trials, fractions, [1, 2]));
     (accepted != 0).then(|| trials.value(table, accepted.trailing_zeros() as usize))
 }
 
 /// Passes the value of each accepted trial to `keep`, in order.
-pub(super) fn run(table: &Table, cpu: Cpu, random: &[u8], keep: &mut dyn FnMut(u128)) {
+pub(super) fn run(
+    table: &Table,
+    density: &impl Density,
+    cpu: Cpu,
+    random: &[u8],
+    keep: &mut dyn FnMut(u128),
+) {
     let mut trials = Trials::default();
     let fractions = trials.read(table, cpu, random, GROUP);
     let (mut accepted, mut undecided) = cpu.vectorize(
         #[inline(always)]
-        || estimate(&table.curve, &trials, &fractions[fractions.len() - 1]),
+        || estimate(density, &trials, &fractions[fractions.len() - 1]),
     );
     loop {
         for _ in 0..table.slots.div_ceil(2).max(1) {
@@ -94,7 +142,7 @@ pub(super) fn run(table: &Table, cpu: Cpu, random: &[u8], keep: &mut dyn FnMut(u
                 let rest = undecided & ct::opaque(undecided.wrapping_sub(1));
                 core::mem::replace(&mut undecided, rest) ^ rest
             });
-            accepted |= trials.settle(&table.curve, cpu, fractions, pair);
+            accepted |= density.settle(cpu, &trials, fractions, pair);
         }
         // More trials than slots are undecided only with the chance that the certificate states.
         if ct::declassify(top_bit(undecided | undecided.wrapping_neg())) == 0 {
@@ -178,8 +226,7 @@ impl Task for Read<'_> {
 
 /// The sets of the trials that are surely accepted, and of those that are undecided.
 #[inline(always)]
-fn estimate(curve: &Curve, trials: &Trials, top_fractions: &Words) -> (u64, u64) {
-    const TURNS: usize = 4;
+fn estimate<D: Density>(curve: &D, trials: &Trials, top_fractions: &Words) -> (u64, u64) {
     let (mut accepted, mut possible) = (0, 0);
     for (turn, points) in trials
         .high
@@ -190,39 +237,37 @@ fn estimate(curve: &Curve, trials: &Trials, top_fractions: &Words) -> (u64, u64)
         .enumerate()
         .rev()
     {
-        for (j, density) in curve.estimate(points).into_iter().enumerate().rev() {
+        for (j, density) in curve.rough(points).into_iter().enumerate().rev() {
             let i = turn * TURNS + j;
             let (floor, height) = floor_and_height(trials.densities.0[i]);
             let fraction = u64::from_le_bytes(top_fractions[i]);
             // All three are below 2^62, so the top bit is the sign.
             let excess = floor.wrapping_sub(density);
             let excess = excess.wrapping_add(multiply_add(fraction, height, 0, 0).1);
-            accepted = accepted << 1 | u64::from(top_bit(excess.wrapping_add(ESTIMATE_MARGIN)));
-            possible = possible << 1 | u64::from(top_bit(excess.wrapping_sub(ESTIMATE_MARGIN)));
+            accepted = accepted << 1 | u64::from(top_bit(excess.wrapping_add(D::ESTIMATE_MARGIN)));
+            possible = possible << 1 | u64::from(top_bit(excess.wrapping_sub(D::ESTIMATE_MARGIN)));
         }
     }
     (accepted, possible ^ accepted)
 }
 
 fn settle<const N: usize>(
-    curve: &Curve,
-    cpu: Cpu,
-    trials: &Trials,
-    fractions: &[Words],
-    sets: [u64; 2],
+    (cpu, trials, fractions, sets): (Cpu, &Trials, &[Words], [u64; 2]),
+    margin_bits: u32,
+    at: impl Fn([[u64; 2]; 2]) -> [[u64; N]; 2],
 ) -> u64 {
     // For each set: the point, the densities, and V.
     let mut gathered = [[0; 3 + crate::exp::MAX_LIMBS]; 2];
     for (words, set) in gathered.iter_mut().zip(sets) {
         gather(cpu, trials, fractions, set, words);
     }
-    let curve = curve.at::<N, 2>(gathered.map(|words| [words[0], words[1]]));
+    let curve = at(gathered.map(|words| [words[0], words[1]]));
     let mut accepted = 0;
     for ((words, density), set) in gathered.iter().zip(curve).zip(sets) {
         let (floor, height) = floor_and_height(words[2]);
         // The top limb of this V is zero, so the product has room.
         let fraction: [u64; N] = from_fn(|limb| words[3 + limb]);
-        let (mut needed, _) = scale(fraction, height, height.wrapping_add(1 << MARGIN_BITS));
+        let (mut needed, _) = scale(fraction, height, height.wrapping_add(1 << margin_bits));
         needed[N - 1] = needed[N - 1].wrapping_add(floor);
         accepted |= set & !ct::mask(subtract(density, &needed).1);
     }

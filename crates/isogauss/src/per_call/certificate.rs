@@ -1,31 +1,13 @@
-//! The error analysis of the per-call sampler.
-//!
-//! Write u = 2^−53, t = (z − r)²/2σ², l = ln(σ/σmin), y = z0²/2σmax² ≤ t and e = −ln U. A trial is
-//! accepted if t + l < e + y, so at the threshold e ≤ t + l. In units of u, rounding moves that
-//! threshold by at most:
-//!
-//! | Step | Error |
-//! |---|---|
-//! | e: rounding U, and the logarithm | 8 + 3e |
-//! | y: the rate's two roundings, the product, and its share of a sum | 4y |
-//! | l: the ratio's two roundings, and the logarithm | 9 + 3l |
-//! | the budget's sum, and the subtraction of l | 2(t + l) |
-//! | 2σ², and the product with it | 2t |
-//! | r, which is off by at most 3u; its effect is \|z − r\|/σ² ≤ ½ + t times that | 2 + 3t |
-//! | z − r, and its square | 3t |
-//!
-//! That is at most 19 + 8l + 17t, and it bounds the relative error of z's weight. The mean of t is
-//! within 10^−9 of ½. The 64 bits of U, and the base table, add absolute errors to each trial.
+//! The certificate of a range of widths.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use isogauss_core::alias::BATCH;
-use isogauss_core::per_call::{BLOCK, Range};
 use serde_json::json;
 
-use crate::exact::{Bell, Real};
-use crate::method::alias::AliasTable;
+use super::bounds::Facts;
+use super::method::PerCallMethod;
+use crate::exact::Real;
 use crate::text::{line, power};
 use crate::{Error, Timing};
 
@@ -38,79 +20,33 @@ use crate::{Error, Timing};
 pub struct PerCallCertificate {
     sigmas: RangeInclusive<f64>,
     precision: u32,
-    distance: f64,
-    leak: f64,
-    trials: f64,
-    table_bytes: usize,
-    bytes: f64,
+    method: PerCallMethod,
+    facts: Facts,
 }
 
 impl PerCallCertificate {
     pub(super) fn new(
-        sigmas: RangeInclusive<f64>,
-        asked: u32,
-        range: &Range,
-        low_bits: u32,
-        ideal: &[Real],
-        base: &AliasTable,
-    ) -> Result<Self, Error> {
-        let least = Real::from_f64(*sigmas.start());
-        // A trial gives z with probability P(0)/2k · (σmin/σ) · exp(−t), where P is the base's law.
-        // The last factor sums to σ√(2π), within the ripple.
-        let rate =
-            (&least * (Real::pi().clone() << 1).sqrt() * &ideal[0]) >> i64::from(low_bits + 1);
-        let ripple = Bell::ripple(&least.pow(2));
-
-        let unit = Real::from(base.weights.total().clone()).recip();
-        let excess = |(weight, ideal): (&num_bigint::BigUint, &Real)| {
-            (Real::from(weight.clone()) * &unit - ideal).max(&Real::from(0))
-        };
-        let base_distance: Real = base.weights.ranks().iter().zip(ideal).map(excess).sum();
-        let absolute = Real::pow2(-64) + ((base_distance + &base.overflow) << 1);
-        // l is below ln 2 for each doubling that the range starts.
-        let octaves = (0..4).take_while(|&i| *sigmas.end() > sigmas.start() * f64::from(1 << i));
-        let relative = (Real::from(28) + Real::from(8 * octaves.count()) * Real::ln2()) >> 53;
-        // The hundredth covers every second-order term.
-        let distance = (relative + absolute / &rate) * Real::ratio(101, 100);
-
-        let allowed = |bits: &u32| {
-            distance
-                .max(&ripple)
-                .surely_at_most(&Real::pow2(-i64::from(*bits)))
-        };
-        let reached = (8..).take_while(allowed).last().unwrap_or(8);
-        if !(8..=reached).contains(&asked) {
-            let message = format!(
-                "precision {asked} is out of reach for centres given per call; \
-                 give 8 to {reached} bits for this range of widths"
-            );
-            return Err(if asked < 8 {
-                Error::invalid(message)
-            } else {
-                Error::unsupported(message)
-            });
+        [least, most]: [f64; 2],
+        precision: u32,
+        method: PerCallMethod,
+        facts: Facts,
+    ) -> Self {
+        Self {
+            sigmas: least..=most,
+            precision,
+            method,
+            facts,
         }
-        let per_trial = |bytes: usize, trials: usize| bytes as f64 / trials as f64;
-        let trials = rate.recip().to_f64();
-        Ok(Self {
-            sigmas,
-            precision: asked,
-            distance: distance.log2_ceil(),
-            leak: (ripple + &distance).log2_ceil(),
-            trials,
-            table_bytes: base.bytes(),
-            bytes: trials
-                * (per_trial(base.table().batch_bytes(), BATCH)
-                    + per_trial(range.block_bytes(), BLOCK)),
-        })
     }
 
     /// The least width that a call may give.
+    #[inline]
     pub fn sigma_min(&self) -> f64 {
         *self.sigmas.start()
     }
 
     /// The greatest width that a call may give.
+    #[inline]
     pub fn sigma_max(&self) -> f64 {
         *self.sigmas.end()
     }
@@ -124,6 +60,11 @@ impl PerCallCertificate {
         self.precision
     }
 
+    /// The method. It is never [`Auto`](PerCallMethod::Auto).
+    pub fn method(&self) -> PerCallMethod {
+        self.method
+    }
+
     /// What the timing reveals: the number of trials, which is independent of the centre, the width
     /// and the sample, to within [`log2_timing_dependence`](Self::log2_timing_dependence).
     pub fn timing(&self) -> Timing {
@@ -132,41 +73,95 @@ impl PerCallCertificate {
 
     /// The statistical distance of one sample from the uncut ideal law.
     pub fn log2_statistical_distance(&self) -> f64 {
-        self.distance
+        self.log2_statistical_distance_after(1)
     }
 
-    /// How far, relatively, the secret arguments can move a trial's chance of acceptance.
+    /// The statistical distance of `draws` samples from as many ideal ones. Each one's centre and
+    /// width may depend on the samples before it, and any number of samplers may share the draws.
+    pub fn log2_statistical_distance_after(&self, draws: u128) -> f64 {
+        // The bound was checked against the precision exactly, so rounding need not pass it.
+        let cap = if draws == 1 { self.precision } else { 0 };
+        let distance = self.facts.bounds.distance_after(draws);
+        distance.log2_ceil().min(0.0 - f64::from(cap))
+    }
+
+    /// R − 1, where R = (Σ P^a/Q^(a−1))^(1/(a−1)) is the Rényi divergence of order a of one
+    /// sample's law P from the ideal law Q.
+    ///
+    /// # Errors
+    ///
+    /// If the order is not from 2 to 2^20.
+    pub fn log2_renyi_excess(&self, order: u32) -> Result<f64, Error> {
+        self.log2_renyi_excess_after(order, 1)
+    }
+
+    /// R − 1 for `draws` samples together, chosen as for
+    /// [`log2_statistical_distance_after`](Self::log2_statistical_distance_after). It is infinite if
+    /// the bound is too great to compute.
+    ///
+    /// An event that has the chance p with ideal samples has at most (R·p)^(1 − 1/a) with these, plus
+    /// the chance of [an overflow](Self::log2_overflow_after).
+    ///
+    /// # Errors
+    ///
+    /// If the order is not from 2 to 2^20.
+    pub fn log2_renyi_excess_after(&self, order: u32, draws: u128) -> Result<f64, Error> {
+        if !(2..=1 << 20).contains(&order) {
+            let message = format!("the Renyi order {order} is out of range; give 2 to 2^20");
+            return Err(Error::invalid(message));
+        }
+        let excess = self.facts.bounds.renyi_excess(order, draws);
+        Ok(excess.map_or(f64::INFINITY, |excess| excess.log2_ceil()))
+    }
+
+    /// The chance that any of `draws` samples meets a pool that has run out. The distance includes
+    /// it, and a Rényi argument must add it.
+    pub fn log2_overflow_after(&self, draws: u128) -> f64 {
+        (&self.facts.bounds.overflow * Real::from(draws))
+            .log2_ceil()
+            .min(0.0)
+    }
+
+    /// How far, relatively, the secret arguments can move a trial's chance of acceptance. For `shift`
+    /// they cannot, so it is −∞.
     pub fn log2_timing_dependence(&self) -> f64 {
-        self.leak
+        self.facts.leak.log2_ceil()
     }
 
-    /// The mean number of trials for a sample.
+    /// The mean number of trials for a sample. For `shift` it is 1.
     pub fn trials_per_sample(&self) -> f64 {
-        self.trials
+        self.facts.trials
     }
 
-    /// The size of the base table.
+    /// The size of the tables.
     pub fn table_bytes(&self) -> usize {
-        self.table_bytes
+        self.facts.table_bytes
     }
 
     /// The mean number of random bytes that a sample takes.
     pub fn random_bytes_per_sample(&self) -> f64 {
-        self.bytes
+        self.facts.random_bytes
     }
 
     /// The certificate as one JSON object. Later releases may add keys.
     pub fn to_json(&self) -> String {
+        let bounds = &self.facts.bounds;
         let object = json!({
             "sigma_min": self.sigmas.start(),
             "sigma_max": self.sigmas.end(),
             "precision": self.precision,
+            "method": self.method.name(),
             "timing": self.timing().name(),
-            "log2_statistical_distance": self.distance,
-            "log2_timing_dependence": self.leak,
-            "trials_per_sample": self.trials,
-            "table_bytes": self.table_bytes,
-            "random_bytes_per_sample": self.random_bytes_per_sample(),
+            "log2_statistical_distance": self.log2_statistical_distance(),
+            "log2_ratio_excess": bounds.ratio.log2_ceil(),
+            "log2_chi_square": bounds.chi_square.log2_ceil(),
+            "log2_drift": bounds.drift.log2_ceil(),
+            "log2_overflow": bounds.overflow.log2_ceil(),
+            "log2_timing_dependence": self.log2_timing_dependence(),
+            "trials_per_sample": self.facts.trials,
+            "table_bytes": self.facts.table_bytes,
+            "random_bytes_per_sample": self.facts.random_bytes,
+            "plan": self.facts.plan,
         });
         format!("{object:#}")
     }
@@ -174,36 +169,42 @@ impl PerCallCertificate {
 
 impl fmt::Display for PerCallCertificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (least, most) = (self.sigmas.start(), self.sigmas.end());
-        let (distance, leak) = (power(self.distance), power(self.leak));
+        let (least, most, facts) = (self.sigmas.start(), self.sigmas.end(), &self.facts);
+        let timing = match self.method {
+            PerCallMethod::Shift => "isochronous: the time depends on no argument".to_owned(),
+            _ => format!(
+                "isochronous: {:.3} trials a sample\n{}",
+                facts.trials,
+                line(
+                    "",
+                    format_args!(
+                        "(the arguments move a trial's chance by at most {} of itself)",
+                        power(self.log2_timing_dependence())
+                    )
+                ),
+            ),
+        };
+        let distance = power(self.log2_statistical_distance());
+        let chi_square = power(facts.bounds.chi_square.log2_ceil());
         let lines = [
             line(
                 "Law",
                 format_args!("sigma = {least} to {most} and any center, given per call"),
             ),
-            line(
-                "Timing",
-                format_args!("isochronous: {:.3} trials a sample", self.trials),
-            ),
-            line(
-                "",
-                format_args!("(the arguments move a trial's chance by at most {leak} of itself)"),
-            ),
+            line("Method", self.method),
+            line("Timing", timing),
             line(
                 "Distance",
                 format_args!("at most {distance} from the uncut law, for one sample"),
             ),
             line(
-                "",
-                "(the table's own distance, plus an analysis of binary64 rounding)",
+                "Chi-square",
+                format_args!("at most {chi_square}, which bounds each Renyi divergence"),
             ),
-            line("Tables", format_args!("{} bytes", self.table_bytes)),
+            line("Tables", format_args!("{} bytes", facts.table_bytes)),
             line(
                 "Random bytes",
-                format_args!(
-                    "{:.2} a sample, assumed uniform",
-                    self.random_bytes_per_sample()
-                ),
+                format_args!("{:.2} a sample, assumed uniform", facts.random_bytes),
             ),
         ];
         f.write_str(&lines.join("\n"))

@@ -1,40 +1,48 @@
-//! A range of widths with its tables.
+//! A range of widths with its tables, and the choice of a method.
 
 use std::sync::Arc;
 
 use isogauss_core::Backend;
-use isogauss_core::fold::Fold;
+use isogauss_core::arch::Cpu;
 use isogauss_core::per_call::Range;
 
 use super::certificate::PerCallCertificate;
 use super::engine::Engine;
+use super::method::PerCallMethod;
+use super::rejection;
+use super::shift::Shift;
 use crate::Error;
 use crate::builder::detect;
-use crate::exact::{Bell, Domain, Real};
 use crate::floats::strictly;
 use crate::method::alias::AliasTable;
 
-/// The base table's precision. Fewer bits would be no faster.
-const BASE_BITS: u32 = 128;
-/// The widest base draw. Two coarse bytes and 32 columns serve it.
-const BASE_WIDTH: f64 = 7.5;
+const DEFAULT_PRECISION: u32 = 40;
 
 /// The arguments of a [`PerCallGaussian`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PerCallBuilder {
-    sigma_min: f64,
-    sigma_max: f64,
-    precision: u32,
+    range: [f64; 2],
+    precision: Option<u32>,
+    method: Option<PerCallMethod>,
     backend: Option<Backend>,
 }
 
 impl PerCallBuilder {
-    /// Bounds both the statistical distance of a sample and the effect of the centre on the rate of
-    /// acceptance by 2^−`bits`. The default is 40, which every range meets. From `sigma_min` = 1.3
-    /// it can be 47.
+    /// Bounds the statistical distance of a sample by 2^−`bits`, and likewise the effect of the centre
+    /// on the time.
+    ///
+    /// `sigma_min` limits it: to 33 bits at 1.1, 40 at 1.2, 63 at 1.5 and 128 from 2.2. `rejection`
+    /// stops at 47. The default is 40, or what `sigma_min` allows if that is less.
     pub fn precision(mut self, bits: u32) -> Self {
-        self.precision = bits;
+        self.precision = Some(bits);
+        self
+    }
+
+    /// The method. New programs should give [`Auto`](PerCallMethod::Auto). The default, `None`, is
+    /// `rejection` wherever that serves, since its stream is promised, and otherwise `auto`.
+    pub fn method(mut self, method: impl Into<Option<PerCallMethod>>) -> Self {
+        self.method = method.into();
         self
     }
 
@@ -44,68 +52,73 @@ impl PerCallBuilder {
         self
     }
 
-    /// Builds the base table and proves the certificate.
+    /// Builds the tables and proves the certificate.
     ///
     /// # Errors
     ///
-    /// Unless 1.2 ≤ `sigma_min` ≤ `sigma_max` ≤ 2^30 and `sigma_max` ≤ 16·`sigma_min`. If the
+    /// Unless 1.1 ≤ `sigma_min` ≤ `sigma_max` ≤ 2^40. If a named method does not serve the range, the
     /// precision cannot be met, or the processor lacks the back end.
     pub fn build(&self) -> Result<PerCallGaussian, Error> {
-        strictly(|| self.plan())
+        strictly(|| {
+            let cpu = detect(self.backend)?;
+            // Only the long form of `shift` can be slower than `rejection`.
+            let auto = || {
+                let tables = self.shift(cpu)?;
+                match &tables.sampler {
+                    Chosen::Shift(shift) if shift.plan.scale.long => {
+                        self.rejection(cpu).or(Ok(tables))
+                    }
+                    _ => Ok(tables),
+                }
+            };
+            let tables = match self.method {
+                Some(PerCallMethod::Rejection) => self.rejection(cpu),
+                Some(PerCallMethod::Shift) => self.shift(cpu),
+                Some(PerCallMethod::Auto) => auto(),
+                None => self.rejection(cpu).or_else(|_| auto()),
+            };
+            Ok(PerCallGaussian {
+                tables: Arc::new(tables?),
+            })
+        })
     }
 
-    fn plan(&self) -> Result<PerCallGaussian, Error> {
-        let (least, most) = (self.sigma_min, self.sigma_max);
-        let refuse = |why| {
-            Err(Error::invalid(format!(
-                "the range of widths {least} to {most} {why}"
-            )))
-        };
-        if !(1.2 <= least && least <= most && most <= f64::from(1 << 30)) {
-            return refuse("is not valid; give 1.2 <= sigma_min <= sigma_max <= 2^30");
-        }
-        if most > 16.0 * least {
-            return refuse("spans more than a factor of 16; split it, or narrow it");
-        }
-        let cpu = detect(self.backend)?;
-        let low_bits = (0..30)
-            .take_while(|bits| most / f64::from(1i32 << bits) > BASE_WIDTH)
-            .count() as u32;
-        let ideal = half_gaussian(&(Real::from_f64(most) >> low_bits.into()), 128);
-        let base = AliasTable::new(&ideal, Fold::Half, BASE_BITS)
-            .ok_or_else(|| Error::unsupported("no base table serves this range of widths"))?;
-        let range = Range::new(least, most, low_bits);
-        let certificate = PerCallCertificate::new(
-            least..=most,
-            self.precision,
-            &range,
-            low_bits,
-            &ideal,
-            &base,
-        )?;
-        let base = Arc::new(base);
-        let tables = Arc::new(Tables {
-            engine: Engine::new(cpu, range, base.clone()),
-            base,
-            certificate,
-        });
-        Ok(PerCallGaussian { tables })
+    fn rejection(&self, cpu: Cpu) -> Result<Tables, Error> {
+        let precision = self.precision.unwrap_or(DEFAULT_PRECISION);
+        let (engine, base, facts) = rejection::build(cpu, self.range, precision)?;
+        let method = PerCallMethod::Rejection;
+        Ok(Tables {
+            cpu,
+            sampler: Chosen::Rejection(engine, base),
+            certificate: PerCallCertificate::new(self.range, precision, method, facts),
+        })
+    }
+
+    fn shift(&self, cpu: Cpu) -> Result<Tables, Error> {
+        let default = || Shift::within_smoothing(self.range[0], DEFAULT_PRECISION);
+        let precision = self.precision.unwrap_or_else(default);
+        let shift = Shift::new(cpu, self.range, precision)?;
+        let (method, facts) = (PerCallMethod::Shift, shift.plan.facts());
+        Ok(Tables {
+            cpu,
+            sampler: Chosen::Shift(shift),
+            certificate: PerCallCertificate::new(self.range, precision, method, facts),
+        })
     }
 }
 
-/// The probabilities of 0, 1, … under the half-Gaussian of width `sigma`, in which zero has its
-/// full weight. There are at most `limit`, and any left out for another reason are below 2^−140.
-pub fn half_gaussian(sigma: &Real, limit: usize) -> Vec<Real> {
-    let bell = Bell::centered(sigma.pow(2)).on(Domain::NON_NEGATIVE);
-    let bell = bell.expect("the law is narrow");
-    let count = (14.0 * bell.sigma()) as usize + 2;
-    bell.ascending(0).take(count.min(limit)).collect()
+/// A method's public side.
+#[derive(Debug)]
+#[allow(clippy::large_enum_variant)] // There is one for a range, and a box would slow single calls.
+pub(super) enum Chosen {
+    Rejection(Engine, Arc<AliasTable>),
+    Shift(Shift),
 }
 
 #[derive(Debug)]
 pub(super) struct Tables {
-    pub engine: Engine,
-    base: Arc<AliasTable>,
+    pub cpu: Cpu,
+    pub sampler: Chosen,
     certificate: PerCallCertificate,
 }
 
@@ -113,9 +126,9 @@ pub(super) struct Tables {
 /// samplers need. Only the range of widths is public.
 ///
 /// ```
-/// use isogauss::{Keystream, PerCallGaussian};
+/// use isogauss::{Keystream, PerCallGaussian, PerCallMethod};
 ///
-/// let gaussian = PerCallGaussian::builder(1.28, 1.82).build()?;
+/// let gaussian = PerCallGaussian::builder(1.28, 1.82).method(PerCallMethod::Auto).build()?;
 /// let mut sampler = gaussian.sampler(Keystream::from_os()?);
 /// let one = sampler.sample(-17.3, 1.5)?;
 ///
@@ -130,30 +143,37 @@ pub struct PerCallGaussian {
 }
 
 impl PerCallGaussian {
-    /// Starts to describe one for widths from `sigma_min` to `sigma_max`, both included. A sample
-    /// takes a little over `sigma_max`/`sigma_min` trials.
+    /// Starts to describe one for widths from `sigma_min` to `sigma_max`, both included.
     pub fn builder(sigma_min: f64, sigma_max: f64) -> PerCallBuilder {
         PerCallBuilder {
-            sigma_min,
-            sigma_max,
-            precision: 40,
+            range: [sigma_min, sigma_max],
+            precision: None,
+            method: None,
             backend: None,
         }
     }
 
     /// What is proved about the samples and their timing.
+    #[inline]
     pub fn certificate(&self) -> &PerCallCertificate {
         &self.tables.certificate
     }
 
     /// The back end in use.
     pub fn backend(&self) -> Backend {
-        self.tables.engine.cpu.backend()
+        self.tables.cpu.backend()
     }
 
-    /// The kernel's range and its base table.
+    /// The range and the base table of `rejection`.
+    ///
+    /// # Panics
+    ///
+    /// If the method is another.
     #[doc(hidden)]
     pub fn parts(&self) -> (&Range, &AliasTable) {
-        (&self.tables.engine.range, &self.tables.base)
+        match &self.tables.sampler {
+            Chosen::Rejection(engine, base) => (&engine.range, base),
+            Chosen::Shift(_) => panic!("only rejection has a base table"),
+        }
     }
 }

@@ -1,24 +1,34 @@
 //! The stream of per-call samples.
 
 use std::fmt;
+use std::ops::Range;
 
+use isogauss_core::RandomSource;
 use isogauss_core::per_call::bad_center;
-use isogauss_core::{RandomSource, ct};
+use isogauss_core::per_call::shift::{Argument, Fixed, Strides};
 
-use super::engine::{Engine, Memory};
-use super::gaussian::PerCallGaussian;
+use super::arguments::{PreparedWidths, check_length};
+use super::engine::Memory;
+use super::gaussian::{Chosen, PerCallGaussian};
+use super::shift::ShiftMemory;
 use crate::Error;
 
 /// A [`PerCallGaussian`] joined to a source of random bytes.
 ///
 /// Centres and widths are exact binary64 values. The source's bytes and the arguments fix the
 /// samples, whatever the back end, and however the draws are split between [`sample`](Self::sample)
-/// and [`fill`](Self::fill). Unused trials are wiped on drop. A process that forks must give each
+/// and [`fill`](Self::fill). Unused draws are wiped on drop. A process that forks must give each
 /// child a new sampler, as [`ForkSafe`](crate::ForkSafe) does.
 pub struct PerCallSampler<R> {
     gaussian: PerCallGaussian,
     source: R,
-    memory: Box<Memory>,
+    memory: Secrets,
+}
+
+/// A method's secret side.
+enum Secrets {
+    Rejection(Box<Memory>),
+    Shift(ShiftMemory),
 }
 
 impl PerCallGaussian {
@@ -27,7 +37,10 @@ impl PerCallGaussian {
         PerCallSampler {
             gaussian: self.clone(),
             source,
-            memory: Box::new(self.tables.engine.memory()),
+            memory: match &self.tables.sampler {
+                Chosen::Rejection(engine, _) => Secrets::Rejection(Box::new(engine.memory())),
+                Chosen::Shift(shift) => Secrets::Shift(shift.memory()),
+            },
         }
     }
 }
@@ -41,9 +54,31 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// or the source fails.
     #[inline]
     pub fn sample(&mut self, center: f64, sigma: f64) -> Result<i64, Error> {
-        let engine = &self.gaussian.tables.engine;
-        self.check(bad_center(center), engine.range.excludes(sigma))?;
-        engine.one(&mut self.memory, &mut self.source, center, sigma)
+        self.gaussian.check_one(center, sigma)?;
+        self.one(center, Strides::Plain(&[sigma]))
+    }
+
+    /// [`sample`](Self::sample) with the prepared width at `index`, which is public.
+    ///
+    /// # Errors
+    ///
+    /// As for [`fill_prepared`](Self::fill_prepared), or if there is no such width.
+    #[inline]
+    pub fn sample_prepared(
+        &mut self,
+        center: f64,
+        sigmas: &PreparedWidths,
+        index: usize,
+    ) -> Result<i64, Error> {
+        self.gaussian.check_maker(sigmas)?;
+        if index >= sigmas.len() {
+            let count = sigmas.len();
+            return Err(Error::invalid(format!(
+                "there is no width {index} among {count} prepared ones"
+            )));
+        }
+        self.gaussian.check(bad_center(center), 0)?;
+        self.one(center, self.strides(sigmas, index..index + 1))
     }
 
     /// Fills `out` with a sample for each centre and width. Each of `centers` and `sigmas` is as
@@ -55,55 +90,106 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// anything is drawn. If the source fails: the start of `out` may then hold samples.
     pub fn fill(&mut self, out: &mut [i64], centers: &[f64], sigmas: &[f64]) -> Result<(), Error> {
         self.check_all(out.len(), centers, sigmas)?;
-        let engine = &self.gaussian.tables.engine;
-        engine.lend(&mut self.memory, &mut self.source, |draws| {
-            Ok(draws.fill(out, centers, sigmas)?)
+        self.many(out, centers, Strides::Plain(sigmas))
+    }
+
+    /// [`fill`](Self::fill) with widths from [`PerCallGaussian::prepare`].
+    ///
+    /// # Errors
+    ///
+    /// As for `fill`, or if the widths were prepared for another range, precision or method.
+    pub fn fill_prepared(
+        &mut self,
+        out: &mut [i64],
+        centers: &[f64],
+        sigmas: &PreparedWidths,
+    ) -> Result<(), Error> {
+        self.check_prepared(out.len(), centers, sigmas)?;
+        self.many(out, centers, self.strides(sigmas, 0..sigmas.len()))
+    }
+
+    /// [`fill_prepared`](Self::fill_prepared) with centres in fixed point.
+    ///
+    /// # Errors
+    ///
+    /// As for `fill_prepared`, or if the method is not `shift`.
+    pub fn fill_fixed(
+        &mut self,
+        out: &mut [i64],
+        centers: &[Fixed],
+        sigmas: &PreparedWidths,
+    ) -> Result<(), Error> {
+        let shift = self.gaussian.for_fixed_point()?;
+        self.check_prepared(out.len(), centers, sigmas)?;
+        let Secrets::Shift(memory) = &mut self.memory else {
+            unreachable!("the memory is the method's");
+        };
+        shift.lend(memory, &mut self.source, |draws| {
+            Ok(draws.fill(out, centers, Strides::Prepared(&sigmas.limbs))?)
         })
     }
 
     /// Refuses what [`fill`](Self::fill) would, for callers that fill an array in pieces.
     #[doc(hidden)]
     pub fn check_all(&self, count: usize, centers: &[f64], sigmas: &[f64]) -> Result<(), Error> {
-        for (name, length) in [("centers", centers.len()), ("sigmas", sigmas.len())] {
-            if length != 1 && length != count {
-                let message =
-                    format!("{length} {name} are given for {count} samples; give 1 or {count}");
-                return Err(Error::invalid(message));
-            }
-        }
-        let Engine { cpu, range, .. } = &self.gaussian.tables.engine;
-        let (center, sigma) = cpu.vectorize(
-            #[inline(always)]
-            || {
-                let center = centers
-                    .iter()
-                    .fold(0, |bad, &center| bad | bad_center(center));
-                (
-                    center,
-                    sigmas
-                        .iter()
-                        .fold(0, |bad, &sigma| bad | range.excludes(sigma)),
-                )
-            },
-        );
-        self.check(center, sigma)
+        check_length("centers", centers.len(), count)?;
+        check_length("sigmas", sigmas.len(), count)?;
+        let gaussian = &self.gaussian;
+        gaussian.check(gaussian.bad_centers(centers), gaussian.bad_widths(sigmas))
     }
 
-    /// The messages do not quote the arguments, which are secret.
-    #[inline]
-    fn check(&self, bad_center: u64, bad_sigma: u64) -> Result<(), Error> {
-        // Valid arguments all give zero, and the caller is told of any others.
-        match ct::declassify(bad_center >> 63 | bad_sigma >> 63 << 1) {
-            0 => Ok(()),
-            1 => Err(Error::invalid(
-                "center must be finite, and below 2^62 in magnitude",
-            )),
-            _ => {
-                let (least, most) = self.gaussian.certificate().sigmas().into_inner();
-                Err(Error::invalid(format!(
-                    "sigma is outside the sampler's range, {least} to {most}"
-                )))
+    fn check_prepared(
+        &self,
+        count: usize,
+        centers: &[impl Argument],
+        sigmas: &PreparedWidths,
+    ) -> Result<(), Error> {
+        check_length("centers", centers.len(), count)?;
+        check_length("sigmas", sigmas.len(), count)?;
+        self.gaussian.check_maker(sigmas)?;
+        self.gaussian.check(self.gaussian.bad_centers(centers), 0)
+    }
+
+    #[inline(always)]
+    fn strides<'a>(&self, sigmas: &'a PreparedWidths, part: Range<usize>) -> Strides<'a> {
+        match &self.gaussian.tables.sampler {
+            Chosen::Rejection(..) => Strides::Plain(&sigmas.plain[part]),
+            Chosen::Shift(shift) => Strides::Prepared(
+                &sigmas.limbs[part.start * shift.limbs()..part.end * shift.limbs()],
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn one(&mut self, center: f64, sigma: Strides) -> Result<i64, Error> {
+        let source = &mut self.source;
+        match (&self.gaussian.tables.sampler, &mut self.memory, sigma) {
+            (Chosen::Shift(shift), Secrets::Shift(memory), _) => {
+                shift.one(memory, source, center, sigma)
             }
+            (Chosen::Rejection(engine, _), Secrets::Rejection(memory), Strides::Plain(sigma)) => {
+                engine.one(memory, source, center, sigma[0])
+            }
+            _ => unreachable!("the memory and the widths are the method's"),
+        }
+    }
+
+    fn many(&mut self, out: &mut [i64], centers: &[f64], sigmas: Strides) -> Result<(), Error> {
+        let source = &mut self.source;
+        match (&self.gaussian.tables.sampler, &mut self.memory, sigmas) {
+            (Chosen::Shift(shift), Secrets::Shift(memory), _) => shift.lend(
+                memory,
+                source,
+                |draws| Ok(draws.fill(out, centers, sigmas)?),
+            ),
+            (Chosen::Rejection(engine, _), Secrets::Rejection(memory), Strides::Plain(sigmas)) => {
+                engine.lend(
+                    memory,
+                    source,
+                    |draws| Ok(draws.fill(out, centers, sigmas)?),
+                )
+            }
+            _ => unreachable!("the memory and the widths are the method's"),
         }
     }
 }
@@ -114,7 +200,7 @@ impl<R> PerCallSampler<R> {
         &self.gaussian
     }
 
-    /// The source. It is ahead of the samples by up to 1,536 trials.
+    /// The source. It is ahead of the samples by up to 1,536 trials or 1,024 draws.
     pub fn source(&self) -> &R {
         &self.source
     }

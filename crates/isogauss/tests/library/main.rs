@@ -9,6 +9,7 @@ mod gate;
 mod laws;
 mod per_call;
 mod planner;
+mod shift;
 mod shuffled;
 mod streams;
 mod traits;

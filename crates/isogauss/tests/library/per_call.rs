@@ -1,5 +1,6 @@
 //! Centres and widths given per call.
 
+use isogauss::PerCallMethod::Rejection;
 use isogauss::internal::Real;
 use isogauss::{Backend, ErrorKind, PerCallGaussian, RandomSource, SourceError};
 use isogauss_core::arch::Cpu;
@@ -262,11 +263,13 @@ fn bad_arguments_are_refused_before_any_output() {
         (1e9, 2e9),
         (f64::NAN, 2.0),
     ] {
-        let error = PerCallGaussian::builder(least, most).build().unwrap_err();
+        let builder = PerCallGaussian::builder(least, most);
+        let error = builder.method(Rejection).build().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Invalid);
     }
     let with = |least: f64, bits| {
         PerCallGaussian::builder(least, 16.0 * least)
+            .method(Rejection)
             .precision(bits)
             .build()
     };

@@ -5,12 +5,11 @@
 use std::ops::RangeInclusive;
 
 use isogauss_core::ct::Signs;
-use isogauss_core::fold::Fold;
 use isogauss_core::spline::{CELLS, ESCAPE, MIDDLE, STEP_BITS, UNIT_BITS, carry_counts};
 use num_traits::ToPrimitive;
 
 use super::cells::{Cells, FIXED_BITS};
-use crate::exact::{Bell, Real, floor_weights};
+use crate::exact::{Real, floor_weights};
 
 /// The weights of the coarse ranks add up to 2^this, with the escape's.
 pub const COARSE_BITS: u32 = 15;
@@ -64,15 +63,19 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Starts from a rounded Gaussian, and lowers a weight wherever the spline is too high.
+    /// Starts from the `ideal` weights of the ranks, rounded, and lowers a weight wherever the spline
+    /// is too high. `enclose` is [`Cells::enclose`], or does as much for another density.
     ///
     /// The spline is constant on a piece. The Gaussian rises and then falls, so on a piece it is
     /// least at an end, and greatest at an end or at the centre. Lowering a weight raises nothing,
     /// so one pass leaves every piece in order. A second pass checks that, and measures the gaps.
-    pub fn new(cells: &Cells) -> Self {
-        let ideal = Bell::new(cells.coarse_variance(), -Real::pow2(-1), Fold::Half);
+    pub fn new(
+        cells: &Cells,
+        ideal: impl Iterator<Item = Real>,
+        enclose: impl Fn(u32, RangeInclusive<usize>) -> Vec<[u64; 2]>,
+    ) -> Self {
         let mut weights = [0; ESCAPE + 1];
-        let (floors, _) = floor_weights(ideal.ranked().take(ESCAPE), COARSE_BITS);
+        let (floors, _) = floor_weights(ideal.take(ESCAPE), COARSE_BITS);
         for (weight, floor) in weights.iter_mut().zip(floors) {
             *weight = floor.to_u32().expect("a weight is below 2^15");
         }
@@ -83,7 +86,7 @@ impl Fit {
         let mut coarse = Coarse { weights, counts };
 
         let first = REACHED.start() << bits;
-        let ends = cells.enclose(bits, first..=(REACHED.end() + 1) << bits);
+        let ends = enclose(bits, first..=(REACHED.end() + 1) << bits);
         // A piece of one integer has one end.
         let width = usize::from(cells.bits > STEP_BITS);
         let pieces = || {
@@ -105,7 +108,7 @@ impl Fit {
             }
         }
 
-        let edges = cells.enclose(0, 0..=CELLS);
+        let edges = enclose(0, 0..=CELLS);
         let mut gaps = std::array::from_fn(|cell| match REACHED.contains(&cell) {
             true => 0,
             false => edges[cell][1].max(edges[cell + 1][1]),
