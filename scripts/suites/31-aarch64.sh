@@ -16,7 +16,9 @@ neon=$!
 export RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
 core=(--locked --profile cross -p isogauss-core --features getrandom)
 cargo test "${core[@]}" --lib -- --quiet
-QEMU_CPU=max cargo test "${core[@]}" --lib -- --quiet --ignored dit_lasts | grep ' 1 passed'
+aarch64-linux-gnu-gcc -shared -fPIC -Wall -Werror audit/frozen/show-dit.c -o "$SCRATCH/show-dit.so"
+QEMU_CPU=max QEMU_SET_ENV=LD_PRELOAD=$SCRATCH/show-dit.so \
+    cargo test "${core[@]}" --lib -- --quiet --ignored dit_lasts | grep ' 1 passed'
 aarch64-linux-gnu-gcc -shared -fPIC -Wall -Werror audit/frozen/hide-aes.c -o "$SCRATCH/hide-aes.so"
 QEMU_SET_ENV=LD_PRELOAD=$SCRATCH/hide-aes.so QEMU_LOG=in_asm QEMU_LOG_FILENAME=$SCRATCH/no-aes \
     cargo test "${core[@]}" --lib -- --quiet keystream
