@@ -43,7 +43,7 @@ pub struct About {
 pub trait Algorithm: Sync {
     fn about(&self) -> About;
 
-    /// The bytes of a new secret key.
+    /// The bytes of a new secret key. Like `signer`, it is called in the default floating-point modes.
     fn generate(&self, source: &mut dyn RandomSource) -> Result<Zeroizing<Vec<u8>>>;
 
     /// Validates and expands a secret key, and derives the bytes of its public key. A bad key is

@@ -56,7 +56,7 @@ impl SigningKey {
                 return Err(stuck_source());
             }
             let stream = &mut hedge::key_generation(scheme.name(), &seed);
-            scheme.0.generate(stream)
+            strictly(|| scheme.0.generate(stream))
         })?;
         Self::from_bytes(scheme, &bytes)
     }

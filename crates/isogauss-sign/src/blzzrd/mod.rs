@@ -17,6 +17,7 @@ mod tests;
 mod verifier;
 
 use isogauss::RandomSource;
+use isogauss::internal::strictly;
 use isogauss_core::arch::Cpu;
 use zeroize::Zeroizing;
 
@@ -49,8 +50,10 @@ impl Algorithm for Set {
     fn signer(&self, secret_key: &[u8], options: &Options) -> Result<(Sign, Vec<u8>)> {
         let signer = Signer::new(*self, secret_key, options.cpu, options.blinding)?;
         let public_key = signer.public_key();
-        let sign: Sign =
-            Box::new(move |message, source, _| wiping::<DEEP, _>(|| signer.sign(message, source)));
+        // The first signature plans the masks, which takes doubles.
+        let sign: Sign = Box::new(move |message, source, _| {
+            wiping::<DEEP, _>(|| strictly(|| signer.sign(message, source)))
+        });
         Ok((sign, public_key))
     }
 

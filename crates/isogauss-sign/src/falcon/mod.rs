@@ -14,7 +14,6 @@ pub mod tests;
 mod tree;
 mod verifier;
 
-use isogauss::internal::strictly;
 use isogauss_core::arch::Cpu;
 use zeroize::Zeroizing;
 
@@ -44,7 +43,7 @@ impl Algorithm for Falcon {
         // could fail our own check.
         for _ in 0..ATTEMPTS {
             let key = keygen::generate(self.logn.into(), source)?;
-            if strictly(|| Ok(Basis::expand(self, Cpu::best(), &key).is_ok()))? {
+            if Basis::expand(self, Cpu::best(), &key).is_ok() {
                 return Ok(key);
             }
         }
