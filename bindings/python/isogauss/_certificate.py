@@ -40,7 +40,12 @@ class _Figures:
     __delattr__ = __setattr__
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Figures) and repr(self) == repr(other)
+        # The report lacks some figures, such as the precision, and the JSON rounds the law.
+        return (
+            isinstance(other, _Figures)
+            and self._report == other._report
+            and self._json == other._json
+        )
 
     def __hash__(self) -> int:
         return hash(repr(self))

@@ -45,3 +45,8 @@ def test_figures_cannot_be_changed(law):
 def test_a_nested_figure_is_a_copy():
     LAWS[0].certificate.plan.clear()
     assert LAWS[0].certificate.plan["multipliers"] == []
+
+
+def test_a_figure_that_the_report_lacks_tells_certificates_apart():
+    one, other = (DiscreteGaussian(sigma=3.2, precision=bits).certificate for bits in (130, 131))
+    assert one != other
