@@ -14,7 +14,7 @@ use isogauss::Method;
 use isogauss_audit::seeded_bytes;
 use isogauss_core::arch::Cpu;
 use isogauss_sign::internal::blzzrd::SETS;
-use isogauss_sign::{Backend, Blinding, Scheme, SigningKey};
+use isogauss_sign::{Backend, Blinding, Pkcs8Layout, Scheme, SigningKey};
 
 const DEPTH: usize = 1 << 20;
 const PAINT: u8 = 0xA5;
@@ -80,6 +80,13 @@ fn keys_and_signing_leave_nothing() {
         assert_clean(key, &seed[..32], || drop(generate()));
         assert_clean(key, &[], || drop(SigningKey::from_bytes(scheme, bytes)));
         assert_clean(key, &[], || drop(SigningKey::from_pem(&pem)));
+        // Only Falcon has these forms.
+        for layout in Pkcs8Layout::ALL.iter().copied().map(Some) {
+            if let (Ok(der), Ok(pem)) = (key.to_pkcs8_der(layout), key.to_pkcs8_pem(layout)) {
+                assert_clean(key, &[], || drop(SigningKey::from_der(&der)));
+                assert_clean(key, &[], || drop(SigningKey::from_pem(&pem)));
+            }
+        }
         let others = [
             key.with_backend(Backend::Portable),
             key.with_base_sampler(Method::KnuthYao),

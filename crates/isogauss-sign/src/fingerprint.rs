@@ -12,7 +12,7 @@ use crate::falcon::tests::{behaviour, stream};
 use crate::falcon::{COMPRESSED_512, COMPRESSED_1024};
 use crate::hedge::FINGERPRINT;
 use crate::xof::Shake;
-use crate::{Blinding, RandomSource};
+use crate::{Backend, Blinding, RandomSource};
 
 fn stored(scheme: &str) -> Vec<u8> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
@@ -21,8 +21,9 @@ fn stored(scheme: &str) -> Vec<u8> {
 
 /// The exact widths at which the per-call kernel's first draw changes, on uniform bytes and on
 /// bytes that make U tiny.
-fn thresholds() -> Vec<u64> {
-    let gaussian = PerCallGaussian::builder(1.2778, 1.8205).build().unwrap();
+fn thresholds(backend: Backend) -> Vec<u64> {
+    let builder = PerCallGaussian::builder(1.2778, 1.8205).backend(backend);
+    let gaussian = builder.build().unwrap();
     let threshold = |seed: u64| {
         let mut bytes = vec![0; 1 << 14];
         stream(seed).fill_bytes(&mut bytes).unwrap();
@@ -58,7 +59,7 @@ fn fingerprint(nudge: f64) -> String {
     let mut parts = vec![
         behaviour(&stored("falcon-512"), COMPRESSED_512, nudge),
         behaviour(&stored("falcon-1024"), COMPRESSED_1024, nudge),
-        format!("{:?}", thresholds()),
+        format!("{:?}", thresholds(Backend::best())),
     ];
     // BLZZRD is all integers, and its masks are frozen streams. Ring-TESLA's signer is frozen whole.
     for set in SETS {
@@ -81,4 +82,13 @@ fn the_identifier_changes_with_the_last_bit_that_a_signer_computes() {
     );
     // One unit in σ's last place changes no signature that a test would meet.
     assert_ne!(fingerprint(128.0 * f64::EPSILON), found);
+}
+
+/// The identifier does not name the back end, so all of them share each salt.
+#[test]
+fn backends_accept_trials_at_the_same_last_bit() {
+    let expected = thresholds(Backend::Portable);
+    for backend in Cpu::available().map(|cpu| cpu.backend()) {
+        assert_eq!(thresholds(backend), expected, "{backend:?}");
+    }
 }

@@ -56,8 +56,8 @@ pub fn from_der(der: &[u8], role: Role) -> Result<Key> {
     container.key(role)
 }
 
-/// Whether a file holds a key of this role under a label or in DER. A secret key may be damaged, encrypted
-/// or of any algorithm.
+/// Whether a file holds a key of this role under a label or in whole DER. A secret key may be
+/// damaged, encrypted or of any algorithm.
 pub fn declares(file: &[u8], role: Role) -> bool {
     let holds = |container: Container| {
         container.role() == role && (role == Role::Secret || !container.is_foreign())
