@@ -2,13 +2,14 @@
 
 use std::str::FromStr;
 
+use isogauss::internal::{by_name, excerpt};
 use isogauss::{Backend, Builder, DiscreteGaussian, Error, Generator, Method};
 use isogauss::{PerCallBuilder, PerCallGaussian};
 
 use crate::Result;
 
 fn refuse(name: &str, value: &str, wanted: &str) -> Error {
-    let value: String = value.escape_debug().take(40).collect();
+    let value = excerpt(value);
     Error::invalid(format!("{name} '{value}' is not valid; give {wanted}"))
 }
 
@@ -18,23 +19,14 @@ fn whole<T: FromStr>(name: &str, value: &str) -> Result<T> {
         .map_err(|_| refuse(name, value, "a whole number in its range"))
 }
 
-fn one_of<T: ToString>(all: &[T]) -> String {
-    format!(
-        "one of {}",
-        all.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
-    )
-}
-
 fn backend(value: &str) -> Result<Option<Backend>> {
-    match Backend::from_name(value) {
-        None if value != "auto" => Err(refuse("backend", value, &one_of(Backend::ALL))),
-        backend => Ok(backend),
-    }
+    let named = (value != "auto").then(|| by_name("backend", value, Backend::ALL));
+    named.transpose()
 }
 
 /// The generator called `name`.
 pub fn generator(name: &str) -> Result<Generator> {
-    Generator::from_name(name).ok_or_else(|| refuse("rng", name, &one_of(Generator::ALL)))
+    by_name("rng", name, Generator::ALL)
 }
 
 /// Applies each option in turn, and refuses any that is given twice.

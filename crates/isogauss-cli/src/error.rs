@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use clap::error::{ContextKind, ContextValue};
-use isogauss::internal::{Hint, flags};
+use isogauss::internal::{Hint, excerpt, flags};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -69,12 +69,7 @@ impl From<clap::Error> for Error {
         use ContextKind::{InvalidArg, InvalidSubcommand, InvalidValue};
         for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
             if let Some(ContextValue::String(text)) = error.get(kind) {
-                let start: String = text.chars().take(40).collect();
-                let more = if start.len() < text.len() { "..." } else { "" };
-                error.insert(
-                    kind,
-                    ContextValue::String(format!("{}{more}", start.escape_debug())),
-                );
+                error.insert(kind, ContextValue::String(excerpt(text)));
             }
         }
         let text = error.render().to_string();

@@ -79,11 +79,6 @@ impl FromStr for Language {
 
     /// Reads a [name](Self::name).
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::from_name(name).ok_or_else(|| {
-            let name = name.escape_debug();
-            Error::invalid(format!(
-                "there is no language '{name}'; give c, rust or verilog"
-            ))
-        })
+        isogauss::internal::by_name("language", name, Self::ALL)
     }
 }

@@ -33,10 +33,7 @@ impl FromStr for Pkcs8Layout {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let named = Self::ALL.iter().find(|layout| layout.name() == name);
-        named.copied().ok_or_else(|| {
-            Error::invalid("there is no such layout; use bouncy-castle or oqs-provider")
-        })
+        isogauss::internal::by_name("layout", name, Self::ALL)
     }
 }
 

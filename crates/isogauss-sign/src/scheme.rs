@@ -104,12 +104,7 @@ impl FromStr for Scheme {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::from_name(name).ok_or_else(|| {
-            let name: String = name.chars().take(40).collect();
-            let names: Vec<_> = Self::ALL.iter().map(|scheme| scheme.name()).collect();
-            let names = names.join(", ");
-            Error::invalid(format!("there is no scheme {name:?}; use one of {names}"))
-        })
+        isogauss::internal::by_name("scheme", name, Self::ALL)
     }
 }
 

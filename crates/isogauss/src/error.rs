@@ -80,9 +80,7 @@ impl Error {
     /// An error about the argument `name`, which quotes no more than the start of its text.
     #[doc(hidden)]
     pub fn argument(name: &str, text: &str, why: &str) -> Self {
-        let start: String = text.chars().take(40).collect();
-        let more = if start.len() < text.len() { "..." } else { "" };
-        Self::invalid(format!("{name} '{}{more}' {why}", start.escape_debug())).with(Hint::Argument)
+        Self::invalid(format!("{name} '{}' {why}", excerpt(text))).with(Hint::Argument)
     }
 
     /// The error for a reader that failed.
@@ -126,6 +124,21 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
+}
+
+/// The start of a user's text, fit to be quoted on one line.
+pub fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(40).collect();
+    let more = if start.len() < text.len() { "..." } else { "" };
+    format!("{}{more}", start.escape_debug())
+}
+
+/// The one of `all` that is shown as `name`, or an error that lists them.
+pub fn by_name<T: Copy + ToString>(kind: &str, name: &str, all: &[T]) -> Result<T, Error> {
+    let names = Vec::from_iter(all.iter().map(T::to_string));
+    let found = names.iter().position(|own| own == name).map(|i| all[i]);
+    let (name, names) = (excerpt(name), names.join(", "));
+    found.ok_or_else(|| Error::invalid(format!("there is no {kind} '{name}'; use one of {names}")))
 }
 
 impl From<SourceError> for Error {

@@ -13,7 +13,7 @@
 
 // Building, and reporting on it.
 pub use crate::builder::{build_for, detect, is_automatic, lacking, with_domain};
-pub use crate::error::Hint;
+pub use crate::error::{Hint, by_name, excerpt};
 pub use crate::floats::strictly;
 pub use crate::method::plan::{Batch, Kernel, MethodOption, Plan, Target, flags};
 pub use crate::method::registry::{LeakLaws, entry, methods_for};

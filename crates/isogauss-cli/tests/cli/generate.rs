@@ -102,10 +102,7 @@ fn a_bad_request_writes_nothing() {
             "--sigma 2 --method alias --lang verilog",
             &["knuth-yao, cdt"],
         ),
-        (
-            "--sigma 215 --method alias --lang c",
-            &["--method spline"],
-        ),
+        ("--sigma 215 --method alias --lang c", &["--method spline"]),
         ("--sigma 2^80 --lang c", &["64 bits", "rust"]),
     ];
     for (request, words) in requests {

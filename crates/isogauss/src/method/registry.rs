@@ -167,11 +167,6 @@ impl FromStr for Method {
 
     /// Reads a [name](Self::name). `auto` is not a method: it is the absence of a choice.
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::from_name(name).ok_or_else(|| {
-            let (name, names) = (name.escape_debug(), names(Self::ALL, ", "));
-            Error::invalid(format!(
-                "there is no method '{name}'; the methods are {names}"
-            ))
-        })
+        crate::error::by_name("method", name, Self::ALL)
     }
 }

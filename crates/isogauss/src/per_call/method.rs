@@ -43,13 +43,6 @@ impl FromStr for PerCallMethod {
 
     /// Reads a [name](Self::name).
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|method| method.name() == name);
-        found.copied().ok_or_else(|| {
-            let names = Vec::from_iter(Self::ALL.iter().map(|method| method.name())).join(", ");
-            let name = name.escape_debug();
-            Error::invalid(format!(
-                "there is no per-call method '{name}'; the methods are {names}"
-            ))
-        })
+        crate::error::by_name("per-call method", name, Self::ALL)
     }
 }
