@@ -78,7 +78,9 @@ pub fn declares(file: &[u8], role: Role) -> bool {
         }
         rest = after;
     }
-    pem::blocks(&pem::narrow(rest)).any(block_holds)
+    // PKCS #8 opens with its length, its version and its algorithm. If cut short it still holds f and g.
+    let cut_short = matches!(rest, [0x30, 0x82, _, _, 2, 1, 0 | 1, 0x30, ..]);
+    (role == Role::Secret && cut_short) || pem::blocks(&pem::narrow(rest)).any(block_holds)
 }
 
 /// Whether a file has a PEM label of ours, even a broken one.

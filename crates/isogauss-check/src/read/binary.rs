@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use isogauss::Error;
+use isogauss::internal::with_defaults;
 
 use super::{BATCH, Sink, unreadable};
 
@@ -32,12 +33,12 @@ impl Element {
                 return Ok(total);
             }
             let before = total / self.size as u64;
-            match self.size {
+            with_defaults(|| match self.size {
                 1 => self.convert::<1>(&bytes, before, sink),
                 2 => self.convert::<2>(&bytes, before, sink),
                 4 => self.convert::<4>(&bytes, before, sink),
                 _ => self.convert::<8>(&bytes, before, sink),
-            }?;
+            })?;
             total += bytes.len() as u64;
         }
     }

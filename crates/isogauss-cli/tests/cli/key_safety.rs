@@ -55,7 +55,9 @@ fn no_form_of_a_secret_key_is_replaced() {
     for layout in ["oqs-provider", "bouncy-castle"] {
         let options = format!("--format pkcs8 --layout {layout}");
         files.extend(as_text(&secret_key(&options)));
-        files.extend(as_bytes(&secret_key(&format!("{options} --der"))));
+        let der = secret_key(&format!("{options} --der"));
+        files.extend(as_bytes(&der));
+        files.push(der[..1000].to_vec());
     }
 
     let folder = Folder::new();

@@ -81,20 +81,24 @@ fn backends_expand_sign_and_verify_alike() {
 /// Equal signatures would hide a difference in the last bit of a centre.
 #[test]
 fn backends_give_every_leaf_the_same_bits() {
-    let point = COMPRESSED_512
-        .hash_to_point(&[0; 40], &mut &b""[..])
-        .unwrap();
-    let trace = |cpu| -> Vec<_> {
-        let (basis, sigmas, _) = super::Basis::expand(&COMPRESSED_512, cpu, KEY_512).unwrap();
-        let mut calls = Vec::new();
-        let mut round = reference::Plain(|centre: f64, sigma: f64| {
-            calls.push((centre.to_bits(), sigma.to_bits()));
-            centre.round()
-        });
-        basis.attempt(&point, &sigmas, &mut round).unwrap();
-        calls
-    };
-    let expected = trace(Cpu::Portable);
-    assert_eq!(expected.len(), 1024);
-    assert!(Cpu::available().all(|cpu| trace(cpu) == expected));
+    let key_1024 = &include_bytes!("../../../tests/stored/falcon-1024/secret.bin")[..];
+    for (falcon, key, leaves) in [
+        (COMPRESSED_512, KEY_512, 1024),
+        (super::COMPRESSED_1024, key_1024, 2048),
+    ] {
+        let point = falcon.hash_to_point(&[0; 40], &mut &b""[..]).unwrap();
+        let trace = |cpu| -> Vec<_> {
+            let (basis, sigmas, _) = super::Basis::expand(&falcon, cpu, key).unwrap();
+            let mut calls = Vec::new();
+            let mut round = reference::Plain(|centre: f64, sigma: f64| {
+                calls.push((centre.to_bits(), sigma.to_bits()));
+                centre.round()
+            });
+            basis.attempt(&point, &sigmas, &mut round).unwrap();
+            calls
+        };
+        let expected = trace(Cpu::Portable);
+        assert_eq!(expected.len(), leaves);
+        assert!(Cpu::available().all(|cpu| trace(cpu) == expected));
+    }
 }
