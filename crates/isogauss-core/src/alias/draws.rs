@@ -71,6 +71,7 @@ pub(crate) fn draw_coarse<S: Simd>(
     let mut counts = [0; ROW];
     for lane in (0..ROW).step_by(S::LANES) {
         let mut count = simd.splat(0);
+        #[allow(clippy::needless_range_loop)] // The row indexes each plane.
         for row in rows.start..rows.end.min(ROWS) {
             let rank = table.draw::<S, true>(
                 simd,

@@ -80,7 +80,7 @@ impl<L: Lane> Task for DrawBatch<'_, L> {
             pool,
             out,
         } = self;
-        let (coarse, fold) = (&table.coarse, table.fold);
+        let coarse = &table.coarse;
         let sizes = (schedule.capacity(), 1);
         let escape = simd.splat((coarse.columns - 1) as u8);
         let (out, _) = out.as_chunks_mut::<ROW>();
@@ -94,7 +94,7 @@ impl<L: Lane> Task for DrawBatch<'_, L> {
             let [signs, ranks, ..] = &*planes else {
                 panic!("a coarse draw has two bytes");
             };
-            specialise!(S, fold = fold, [Fold::Whole], {
+            specialise!(S, fold = table.fold, [Fold::Whole], {
                 for lane in (0..ROW).step_by(S::LANES) {
                     let mut places = round.places(simd, lane);
                     for row in rows.start..rows.end.min(ROWS) {

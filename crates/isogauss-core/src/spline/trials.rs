@@ -210,6 +210,7 @@ impl Task for Read<'_> {
             Signs::new(),
             (u32::from(table.phase) << 8).unbounded_shr(table.bits),
         );
+        #[allow(clippy::needless_range_loop)] // The trial indexes each plane.
         for i in 0..count {
             let number =
                 |j: usize| u32::from(looked_up[j][1][i]) << 8 | u32::from(looked_up[j][0][i]);

@@ -232,7 +232,7 @@ fn enclosure(
     assert!(cell_bits > STEP_BITS);
     let e = i64::from(slope.unit_bits);
     let bend = Real::from(6).sqrt() / sigma.pow(3) + Real::from(24).sqrt() / sigma.pow(4);
-    let jump = Bell::ripple(&sigma.pow(2)) * Real::pi() << 2;
+    let jump = (Bell::ripple(&sigma.pow(2)) * Real::pi()) << 2;
     let slack = (bend >> (2 * (e + i64::from(STEP_BITS)) + 3)) + (jump << 1);
     let slack = (slack << (i64::from(FIXED_BITS) - e)).ceil() + Slope::ESTIMATE_MARGIN;
     let slack = u64::try_from(slack).expect("the slack is small");
