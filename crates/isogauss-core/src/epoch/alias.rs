@@ -36,7 +36,7 @@ impl Table<'_> {
         let lengths = (self.group_bytes(), self.coarse_bytes());
         pool.read_batch(schedule, source, random, lengths, |pool, random| {
             let ranks = cpu.run(DrawFine(self, random));
-            ranks.into_iter().for_each(|rank| pool.push([rank]));
+            pool.extend(ranks.into_iter().map(|rank| [rank]));
         })?;
         cpu.run(DrawBatch {
             table: self,

@@ -109,19 +109,22 @@ impl<const W: usize> Pool<W> {
         self.used[0]
     }
 
-    /// Adds an entry, unless the pool is full.
+    /// Adds entries, until the pool is full.
     #[inline(always)]
-    pub(crate) fn push(&mut self, entry: [u8; W]) {
-        if self.filled == 0 {
-            for (plane, byte) in self.planes.iter_mut().zip(entry) {
-                *plane = [byte; MAX_ENTRIES];
+    pub(crate) fn extend(&mut self, entries: impl Iterator<Item = [u8; W]>) {
+        let mut filled = self.filled;
+        for (place, entry) in (filled..MAX_ENTRIES).zip(entries) {
+            if place == 0 {
+                for (plane, byte) in self.planes.iter_mut().zip(entry) {
+                    *plane = [byte; MAX_ENTRIES];
+                }
             }
-        } else if self.filled < MAX_ENTRIES {
             for (plane, byte) in self.planes.iter_mut().zip(entry) {
-                plane[self.filled] = byte;
+                plane[place] = byte;
             }
+            filled = place + 1;
         }
-        self.filled += 1;
+        self.filled = filled;
     }
 
     /// Reads all that the next batch needs, and leaves its own `batch_bytes` at the start of

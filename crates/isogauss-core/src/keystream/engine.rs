@@ -42,6 +42,7 @@ pub(super) enum Engine {
 }
 
 impl Engine {
+    #[inline(always)]
     pub(super) fn new(generator: Generator, seed: &Seed, cpu: Cpu) -> Self {
         let _dit = Dit::set();
         if let Some(routine) = Routine::all(generator, cpu).next() {

@@ -68,9 +68,7 @@ impl Table<'_> {
         assert!(size_of::<L>() == W && W == self.value_bytes());
         let lengths = (self.group_bytes(), self.batch_bytes());
         pool.read_batch(schedule, source, random, lengths, |pool, random| {
-            trials::run(self, density, cpu, random, &mut |value| {
-                pool.push(*value.to_le_bytes().first_chunk().expect("W is at most 16"));
-            });
+            trials::run(self, density, cpu, random, pool);
         })?;
         let before = pool.used();
         write_bytes(out, |out| {

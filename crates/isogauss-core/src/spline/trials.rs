@@ -20,6 +20,7 @@ use super::shape::{CELLS, ESCAPE, GROUP, MIDDLE, STEP_BITS, Table, UNIT_BITS, ca
 use super::slope::Slope;
 use crate::arch::{Cpu, Simd, Task};
 use crate::ct::{self, Signs, top_bit};
+use crate::epoch::Pool;
 use crate::lane::{Secret, from_fn};
 use crate::limbs::{multiply_add, scale, subtract};
 
@@ -92,7 +93,12 @@ impl Density for Curve<'_> {
         let pair = (cpu, trials, fractions, sets);
         match self.limbs() {
             2 => settle::<2>(pair, MARGIN_BITS, |points| self.at(points)),
-            3 => settle::<3>(pair, MARGIN_BITS, |points| self.at(points)),
+            3 => settle::<3>(pair, MARGIN_BITS, |points| {
+                cpu.vectorize(
+                    #[inline(always)]
+                    || self.at(points),
+                )
+            }),
             4 => settle::<4>(pair, MARGIN_BITS, |points| self.at(points)),
             _ => settle::<5>(pair, MARGIN_BITS, |points| self.at(points)),
         }
@@ -122,19 +128,42 @@ pub(super) fn run_pair(table: &Table, cpu: Cpu, random: &[u8]) -> Option<u128> {
     (accepted != 0).then(|| trials.value(table, accepted.trailing_zeros() as usize))
 }
 
-/// Passes the value of each accepted trial to `keep`, in order.
-pub(super) fn run(
+/// Adds the value of each accepted trial to the pool, in order.
+#[inline(always)]
+pub(super) fn run<const W: usize>(
     table: &Table,
     density: &impl Density,
     cpu: Cpu,
     random: &[u8],
-    keep: &mut dyn FnMut(u128),
+    pool: &mut Pool<W>,
 ) {
     let mut trials = Trials::default();
+    // Which trials are accepted is independent of the accepted values.
+    let mut accepted = ct::declassify(decide(table, density, cpu, random, &mut trials));
+    pool.extend(core::iter::from_fn(|| {
+        let i = (accepted != 0).then(|| accepted.trailing_zeros() as usize)?;
+        accepted &= accepted - 1;
+        // Up to eight bytes lie in the high limb.
+        let value = match W {
+            ..=8 => (trials.high.0[i] >> (56 - table.bits)).into(),
+            _ => trials.value(table, i),
+        };
+        value.to_le_bytes().first_chunk().copied()
+    }));
+}
+
+/// The set of the accepted trials.
+fn decide(
+    table: &Table,
+    density: &impl Density,
+    cpu: Cpu,
+    random: &[u8],
+    trials: &mut Trials,
+) -> u64 {
     let fractions = trials.read(table, cpu, random, GROUP);
     let (mut accepted, mut undecided) = cpu.vectorize(
         #[inline(always)]
-        || estimate(density, &trials, &fractions[fractions.len() - 1]),
+        || estimate(density, trials, &fractions[fractions.len() - 1]),
     );
     loop {
         for _ in 0..table.slots.div_ceil(2).max(1) {
@@ -142,18 +171,12 @@ pub(super) fn run(
                 let rest = undecided & ct::opaque(undecided.wrapping_sub(1));
                 core::mem::replace(&mut undecided, rest) ^ rest
             });
-            accepted |= density.settle(cpu, &trials, fractions, pair);
+            accepted |= density.settle(cpu, trials, fractions, pair);
         }
         // More trials than slots are undecided only with the chance that the certificate states.
         if ct::declassify(top_bit(undecided | undecided.wrapping_neg())) == 0 {
-            break;
+            return accepted;
         }
-    }
-    // Which trials are accepted is independent of the accepted values.
-    let mut accepted = ct::declassify(accepted);
-    while accepted != 0 {
-        keep(trials.value(table, accepted.trailing_zeros() as usize));
-        accepted &= accepted - 1;
     }
 }
 

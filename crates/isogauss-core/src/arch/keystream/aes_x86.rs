@@ -17,7 +17,7 @@ cpufeatures::new!(aes, "aes");
 cpufeatures::new!(vaes, "vaes");
 
 pub(super) fn routines(cpu: Cpu) -> [Option<Routine>; 3] {
-    let routine = |generate| Routine {
+    let routine = |expand, generate| Routine {
         expand,
         generate,
         granule: 16,
@@ -26,9 +26,9 @@ pub(super) fn routines(cpu: Cpu) -> [Option<Routine>; 3] {
     let avx2 = avx512 || matches!(cpu, Cpu::Avx2(_));
     let aesni = avx2 || matches!(cpu, Cpu::Ssse3(_)) && aes::get();
     [
-        avx512.then(|| routine(vaes512::generate)),
-        (avx2 && vaes::get()).then(|| routine(vaes256::generate)),
-        aesni.then(|| routine(aesni::generate)),
+        avx512.then(|| routine(vaes512::expand, vaes512::generate)),
+        (avx2 && vaes::get()).then(|| routine(vaes256::expand, vaes256::generate)),
+        aesni.then(|| routine(aesni::expand, aesni::generate)),
     ]
 }
 
@@ -38,9 +38,9 @@ fn load(row: &[u8; 16]) -> __m128i {
     unsafe { _mm_loadu_si128(row.as_ptr().cast()) }
 }
 
-/// The key expansion of FIPS 197, four words at a time, and then the low byte's terms.
+/// The key expansion of FIPS 197, four words at a time.
 #[target_feature(enable = "ssse3,aes")]
-fn expand(schedule: &mut Schedule) {
+fn round_keys(schedule: &mut Schedule) {
     let rows = &mut schedule.rows;
     for i in 2..rows.len() {
         // The last word of the row before, in all four columns; rotated for an even row. With
@@ -57,13 +57,6 @@ fn expand(schedule: &mut Schedule) {
         row = _mm_xor_si128(row, _mm_slli_si128::<8>(row));
         // SAFETY: the row has 16 bytes.
         unsafe { _mm_storeu_si128(rows[i].as_mut_ptr().cast(), _mm_xor_si128(row, word)) };
-    }
-    let origin = aesni::two_rounds(schedule, aesni::block(schedule, 0));
-    for low in 0..256 {
-        let state = aesni::two_rounds(schedule, aesni::block(schedule, low as u64));
-        let term = &raw mut schedule.low_byte_terms[low];
-        // SAFETY: the term has 16 bytes.
-        unsafe { _mm_storeu_si128(term.cast(), _mm_xor_si128(state, origin)) };
     }
 }
 
@@ -84,6 +77,22 @@ macro_rules! kernel {
             struct Cursor {
                 next: u64,
                 run: $vector,
+            }
+
+            /// The round keys, and then the low byte's terms.
+            #[target_feature(enable = $features)]
+            pub(super) fn expand(schedule: &mut Schedule) {
+                round_keys(schedule);
+                let origin = two_rounds(schedule, block(schedule, 0));
+                let step = $broadcast(_mm_set_epi64x(0, LANES as i64));
+                let mut blocks = $add(block(schedule, 0), $lane_numbers);
+                for vector in 0..256 / LANES {
+                    let terms = $xor(two_rounds(schedule, blocks), origin);
+                    let place = &mut schedule.low_byte_terms.as_chunks_mut::<LANES>().0[vector];
+                    // SAFETY: the chunk is as long as the vector.
+                    unsafe { $store(place.as_mut_ptr().cast(), terms) };
+                    blocks = $add(blocks, step);
+                }
             }
 
             #[target_feature(enable = $features)]
@@ -119,13 +128,13 @@ macro_rules! kernel {
             /// The plaintext of block `number`, in every lane.
             #[target_feature(enable = $features)]
             #[inline]
-            pub(super) fn block(schedule: &Schedule, number: u64) -> $vector {
+            fn block(schedule: &Schedule, number: u64) -> $vector {
                 $broadcast(_mm_set_epi64x(schedule.stream as i64, number as i64))
             }
 
             #[target_feature(enable = $features)]
             #[inline]
-            pub(super) fn two_rounds(schedule: &Schedule, blocks: $vector) -> $vector {
+            fn two_rounds(schedule: &Schedule, blocks: $vector) -> $vector {
                 let key = |i: usize| $broadcast(load(&schedule.rows[i]));
                 $round($round($xor(blocks, key(0)), key(1)), key(2))
             }

@@ -72,6 +72,7 @@ pub(crate) struct Cipher {
 }
 
 impl Cipher {
+    #[inline(always)] // Each call that returns a cipher by value copies 4 KB.
     pub(crate) fn new(routine: Routine, key: &[u8; 32], stream: u64) -> Self {
         let mut schedule = Schedule {
             low_byte_terms: [0; TERMS],
