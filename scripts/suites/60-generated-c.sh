@@ -56,7 +56,7 @@ epochs() {
         "$ISOGAUSS" sample "${law[@]}" --entropy entropy -n $count >"$1.txt" &&
         "./$1" $count <entropy | cmp - "$1.txt"
 }
-python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(1).randbytes(1 << 20))' >entropy
+python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(1).randbytes(1 << 21))' >entropy
 for name in narrow smooth; do job epochs $name; done
 finish
 

@@ -137,7 +137,7 @@ fn least_rejected(table: &Table, point: u128) -> BigUint {
 /// or miss it by one. All other trials are rejected, so the stage needs more groups than it planned.
 fn edges(plan: &Spline) -> Vec<u8> {
     let (table, tier) = (plan.table.view(), plan.table.cells.whole_planes());
-    let (pairs, words) = (table.slots.clamp(4, GROUP / 2), value_words(&table));
+    let (pairs, words) = (table.slots / 2 + 2, value_words(&table));
     let mut bytes = TestBytes::new(1);
     let mut groups = vec![vec![0xff; table.group_bytes()]; plan.epochs.schedule.stages[0].groups];
     for n in 0..groups.len() * pairs {
