@@ -141,8 +141,8 @@ fn edges(plan: &Spline) -> Vec<u8> {
     let mut bytes = TestBytes::new(1);
     let mut groups = vec![vec![0xff; table.group_bytes()]; plan.epochs.schedule.stages[0].groups];
     for n in 0..groups.len() * pairs {
-        // The columns crowd towards the centre, on both sides.
-        let column = (MIDDLE + n * n * [1, CELLS - 1][n % 2]) % CELLS;
+        // The columns reach into both tails, where one unit of V is less than the margin.
+        let column = (MIDDLE + 11 * n % 64 * [1, CELLS - 1][n % 2]) % CELLS;
         let second = tier[1][column].saturating_sub((n / 2 % 2) as u8);
         let cell = [tier[2][column], column as u8][usize::from(second < tier[1][column])];
         let number = bytes
