@@ -1,5 +1,6 @@
 """Checks the command line's certificates in ball arithmetic, sharing no code with the library.
 
-`ideal` holds the mathematics, `planes` the meaning of an alias table's bytes, and `claims` the
-comparisons. A method with an exact law needs nothing more than its name in the command line's list.
+`ideal` holds the mathematics, `claims` the comparisons, and each other module the meaning of one
+kind of table. A method with an exact law needs nothing more than its name in the command line's
+list.
 """

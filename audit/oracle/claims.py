@@ -9,8 +9,10 @@ from typing import Any
 
 from flint import arb
 
+from .epochs import Alias2, Epochs, Mixture, more_than
 from .ideal import Comparison, Gaussian, Pmf, ball, smoothing
 from .planes import BATCH, Table
+from .spline import Spline
 from .splits import Splits
 from .tree import Tree
 from .ziggurat import Partition
@@ -54,6 +56,10 @@ class Derived:
 
 def origin(ideal: Gaussian) -> int:
     return int((ideal.center + arb(1) / 2).floor().unique_fmpz() or 0)
+
+
+def offsets(ideal: Gaussian) -> Gaussian:
+    return Gaussian(ideal.variance, ideal.center - origin(ideal))
 
 
 def check_draw(draw: Json, ideal: Gaussian) -> tuple[Table | Tree, Pmf, arb]:
@@ -126,7 +132,7 @@ def chain(plan: Json, ideal: Gaussian, link: Callable[[Json, Gaussian], Link]) -
 def check_chain(report: Json, ideal: Gaussian) -> Derived:
     """Holds the certificate to its chain, whose draws may be shuffled chains themselves."""
     link = shuffled_link if report["method"] == "shuffled" else table_link
-    total = chain(report["plan"], Gaussian(ideal.variance, ideal.center - origin(ideal)), link)
+    total = chain(report["plan"], offsets(ideal), link)
     support = [str(origin(ideal) + x) for x in (total.low, total.high)]
     require(report["support"] == support, "the support")
     require(report["batch_samples"] == BATCH, "the batch")
@@ -145,8 +151,7 @@ def check_arithmetic(report: Json, ideal: Gaussian) -> Derived:
     tree, start = Splits(report["plan"]), origin(ideal)
     low, high = (int(end) - start for end in report["support"])
     require(low <= tree.least() and high == tree.first + len(tree.splits) - 1, "the support")
-    offsets = Gaussian(ideal.variance, ideal.center - start)
-    distance = Comparison(tree.pmf(), offsets).distance() + tree.rounding()
+    distance = Comparison(tree.pmf(), offsets(ideal)).distance() + tree.rounding()
     bound(report, "log2_statistical_distance", distance, TAIL_SLACK)
     return Derived(distance, arb(0))
 
@@ -161,9 +166,57 @@ def check_ziggurat(report: Json, ideal: Gaussian) -> Derived:
     return Derived(partition.distance(), arb(0))
 
 
+def check_epochs(report: Json, mixture: Mixture, escape: arb, acceptance: arb) -> arb:
+    """Holds the certificate to its pool's schedule, and returns an epoch's dependence."""
+    epochs = Epochs(report, mixture)
+    require(epochs.is_well_formed(), "the pool's schedule")
+    require(report["pool"]["group_bytes"] == mixture.group_bytes, "the random bytes of a group")
+    size = epochs.random_bytes()
+    require(report["batch_random_bytes"] == size, "the random bytes")
+    require(report["random_bytes_per_sample"] == size / epochs.samples, "the random bytes")
+    overflow = epochs.overflow(escape, acceptance)
+    bound(report, "log2_batch_dependence", overflow, TAIL_SLACK)
+    return overflow
+
+
+def check_alias2(report: Json, ideal: Gaussian) -> Derived:
+    """Derives the distance from the two tiers, and the dependence from the schedule."""
+    draw = report["plan"]["last"]
+    link, table = table_link(draw, offsets(ideal)), Table(draw)
+    require(not report["plan"]["multipliers"], "a single table")
+    support = [str(origin(ideal) + x) for x in (link.low, link.high)]
+    require(report["support"] == support, "the support")
+    bound(report, "log2_statistical_distance", link.distance, TAIL_SLACK)
+    return Derived(
+        link.distance, check_epochs(report, Alias2(table), table.escape_chance(), arb(1))
+    )
+
+
+def check_spline(report: Json, ideal: Gaussian) -> Derived:
+    """Checks the hypothesis of the spline's theorem, and derives all that follows from it."""
+    spline = Spline(report["plan"], offsets(ideal))
+    require(spline.planes_give_the_weights(), "the planes do not give the weights and heights")
+    require(spline.curve_is_the_law(), "the curve is not the law's")
+    if misfit := spline.misfit():
+        raise FalseClaimError(misfit)
+    require(report["support"] == [str(origin(ideal) + x) for x in spline.ends()], "the support")
+    require(report["table_bytes"] == 5 * (32 + 256) + 24 * spline.limbs, "the table bytes")
+    distance, acceptance = spline.distance(), spline.acceptance()
+    bound(report, "log2_statistical_distance", distance, TAIL_SLACK)
+    # The certificate's bound on the tail is a little greater, and it prints a double.
+    require(-1e-15 < acceptance - report["acceptance"] < 0.01, "the acceptance")
+    overflow = more_than(report["slots"], spline.trials, spline.undecided())
+    bound(report, "log2_slot_overflow", overflow, 0.01)
+    require(report["log2_slot_overflow"] <= -max(64, report["precision"]), "too few slots")
+    stated = acceptance.min(arb(report["acceptance"]))
+    return Derived(distance, check_epochs(report, spline, spline.escape, stated))
+
+
 # The methods whose table proves their distance. Any other is judged by its exact law alone.
 PLANS: dict[str, Callable[[Json, Gaussian], Derived]] = {
     "alias": check_chain,
+    "alias-2": check_alias2,
+    "spline": check_spline,
     "convolution": check_chain,
     "knuth-yao": check_chain,
     "shuffled": check_chain,
@@ -175,7 +228,7 @@ PLANS: dict[str, Callable[[Json, Gaussian], Derived]] = {
 }
 
 # The methods whose distance is read off their exact law, so that it must be tight.
-TIGHT = {"alias", "cdt", "cdt-vartime"}
+TIGHT = {"alias", "alias-2", "cdt", "cdt-vartime"}
 
 
 def check(report: Json, ideal: Gaussian, precision: int, pmf: Pmf | None) -> None:
@@ -184,13 +237,23 @@ def check(report: Json, ideal: Gaussian, precision: int, pmf: Pmf | None) -> Non
     low, high = map(int, report["support"])
     bound(report, "log2_tail_mass", ideal.tail(low, high), TAIL_SLACK)
 
-    plan = PLANS.get(report["method"])
+    method = report["method"]
+    if method == "spline" and ideal.variance < 44:
+        method = "alias-2"
+    plan = PLANS.get(method)
     derived = plan(report, ideal) if plan else None
     if pmf is not None:
         require(sum(pmf.weights.values()) == pmf.total, "the probabilities do not add up to 1")
-        require((min(pmf.weights), max(pmf.weights)) == (low, high), "the support")
+        first, last = min(pmf.weights), max(pmf.weights)
+        if method == "spline":
+            # Its support is whole cells, whose last values may have no weight.
+            require(low <= first and last <= high, "the support")
+            spline = Spline(report["plan"], offsets(ideal))
+            require(spline.allows(pmf, origin(ideal)), "the exact law is not the plan's")
+        else:
+            require((first, last) == (low, high), "the support")
         exact = Comparison(pmf, ideal)
-        tight = report["method"] in TIGHT
+        tight = method in TIGHT
         bound(report, "log2_statistical_distance", exact.distance(), TAIL_SLACK if tight else None)
         if report["log2_max_relative_error"] is not None:
             bound(report, "log2_max_relative_error", exact.relative_error(), 0.1 if tight else None)

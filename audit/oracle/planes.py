@@ -77,9 +77,12 @@ class Table(Ranks):
                 weights[self.offset(rank, negative)] += weight
         return Pmf(dict(+weights), 2 * self.coarse.draws * self.fine.draws)
 
+    def escape_chance(self) -> arb:
+        return ball(Fraction(self.coarse.counts()[self.escape], self.coarse.draws))
+
     def overflow(self) -> arb:
         """The chance that a batch has more escapes than its pool has entries."""
-        p = ball(Fraction(self.coarse.counts()[self.escape], self.coarse.draws))
+        p = self.escape_chance()
         terms = range(POOL + 1, BATCH + 1)
         return sum((math.comb(BATCH, n) * p**n * (1 - p) ** (BATCH - n) for n in terms), arb(0))
 

@@ -51,12 +51,17 @@ WIDE = [
 MAX_EXACT_SUPPORT = 12_000
 # A decoder's law depends on the range that earlier samples left.
 NO_EXACT_LAW = {"arithmetic-vartime"}
+# `auto` gives the certificates of named methods again, and each is checked once.
+CONFIRMED = set()
 
 
 def audit(request):
     """Checks all that the command line will say about a request."""
     more = ["--draws", str(2**20 if request.precision > 20 else 3)]
     report = request.certificate(*more)
+    key = (replace(request, method="auto"), str(report))
+    if key in CONFIRMED:
+        return
     low, high = map(int, report["support"])
     pmf = None
     if high - low < MAX_EXACT_SUPPORT and request.method not in NO_EXACT_LAW:
@@ -65,6 +70,7 @@ def audit(request):
     # The probabilities of the narrowest laws differ from 1 only after thousands of bits.
     with ctx.workprec(1024 + int(3 / float(request.ideal().variance))):
         claims.check(report, request.ideal(), request.precision, pmf)
+    CONFIRMED.add(key)
 
 
 @pytest.mark.parametrize("request_", NARROW + WIDE, ids=str)
