@@ -21,19 +21,13 @@ fn agree(table: &Table, kernels: &[Draws], batch: &[u8], count: usize) -> bool {
     })
 }
 
-fn probes(tier: &Tier) -> Vec<Vec<u8>> {
-    (0..tier.columns())
-        .flat_map(|column| tier.probes_of(column))
-        .collect()
-}
-
 /// Each probe visits every lane, except under emulation, where it visits one.
 fn rotations(lanes: usize) -> std::ops::Range<usize> {
     0..if emulated() { 1 } else { lanes }
 }
 
 fn coarse_agrees(table: &Table, kernels: &[Draws]) -> bool {
-    let probes = probes(&table.coarse);
+    let probes = table.coarse.probes();
     let signed: Vec<_> = probes
         .iter()
         .flat_map(|draw| [(draw, false), (draw, true)])
@@ -56,7 +50,7 @@ fn fine_agrees(table: &Table, kernels: &[Draws]) -> bool {
     for n in 0..2 * POOL {
         table.set_coarse(&mut batch, place(n), &escape, n >= POOL);
     }
-    let probes = probes(&table.fine);
+    let probes = table.fine.probes();
     rotations(POOL).all(|rotation| {
         probes.chunks(POOL).all(|chunk| {
             for (i, draw) in chunk.iter().enumerate() {
@@ -97,9 +91,9 @@ fn escapes_agree(table: &Table, kernels: &[Draws]) -> bool {
         && agrees(&|n| n % column == 0)
 }
 
-fn single_draws_agree(table: &Table, gaussian: &DiscreteGaussian) -> bool {
+pub fn single_draws_agree(table: &Table, gaussian: &DiscreteGaussian) -> bool {
     let escape = table.coarse.draw_for(table.escape()).unwrap();
-    let (coarse, fine) = (probes(&table.coarse), probes(&table.fine));
+    let (coarse, fine) = (table.coarse.probes(), table.fine.probes());
     let pairs = coarse
         .iter()
         .zip(fine.iter().cycle())

@@ -5,13 +5,17 @@
 //! model's thresholds add up to the certified law.
 
 mod alias;
+mod alias2;
 mod arithmetic;
 mod cdt;
 mod chain;
 mod knuth_yao;
+mod mixtures;
 mod model;
+mod pool;
 mod shuffled;
 mod sources;
+mod spline;
 mod worked;
 mod ziggurat;
 

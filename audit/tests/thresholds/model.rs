@@ -101,7 +101,7 @@ pub struct Tier {
 }
 
 impl Tier {
-    fn new(planes: &Value, first_bits: u32) -> Self {
+    pub fn new(planes: &Value, first_bits: u32) -> Self {
         let decode = |plane: &Value| -> Vec<u8> {
             let hex = plane.as_str().unwrap();
             let byte = |i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap();
@@ -153,7 +153,7 @@ impl Tier {
     }
 
     /// The draws [`around`] the threshold of `column`.
-    pub fn probes_of(&self, column: usize) -> Vec<Vec<u8>> {
+    fn probes_of(&self, column: usize) -> Vec<Vec<u8>> {
         let encode = |draw: BigUint| {
             let mut bytes = draw.to_bytes_le();
             bytes.resize(self.depth(), 0);
@@ -167,6 +167,13 @@ impl Tier {
             .collect()
     }
 
+    /// The draws around every threshold.
+    pub fn probes(&self) -> Vec<Vec<u8>> {
+        (0..self.columns())
+            .flat_map(|column| self.probes_of(column))
+            .collect()
+    }
+
     /// A draw that gives `rank`, if any does.
     pub fn draw_for(&self, rank: usize) -> Option<Vec<u8>> {
         (0..self.columns())
@@ -176,7 +183,7 @@ impl Tier {
     }
 
     /// How many draws give each rank.
-    fn counts(&self) -> Vec<BigUint> {
+    pub fn counts(&self) -> Vec<BigUint> {
         let height = BigUint::from(1u8) << self.widths().iter().sum::<u32>();
         let mut counts = vec![BigUint::ZERO; self.columns()];
         for (column, &alias) in self.aliases.iter().enumerate() {

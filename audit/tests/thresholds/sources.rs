@@ -15,7 +15,8 @@ fn constant_or_scarce_bytes_give_samples_or_an_error_on_all_backends() {
         }
         for gaussian in on_backends(&builder) {
             let support = gaussian.certificate().support();
-            let batch = gaussian.certificate().json()["batch_random_bytes"].as_u64();
+            // The bytes of the first sample: those of a batch, or of the start of an epoch.
+            let batch = gaussian.certificate().tables().plan().bytes_for(1);
             for byte in [0x00, 0xff] {
                 let bytes = vec![byte; batch.unwrap_or(4096) as usize];
                 let draw = |length: usize| gaussian.sampler(&bytes[..length]).sample::<i128>();
