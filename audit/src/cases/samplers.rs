@@ -44,6 +44,16 @@ const CIRCUITS: &[Law] = &[
     ("2^40", "0", 16),
     ("2^80", "-1/2", 8),
 ];
+/// These reach each size of value and of curve, each way to find the step, and both sizes of pool.
+const SPLINES: &[Law] = &[
+    ("30", "-1/3", 72),
+    ("3000", "0", 128),
+    ("2^20", "1/3", 32),
+    ("2^40", "0", 200),
+    ("2^80", "-1/2", 256),
+];
+/// `alias-2` has an epoch of only 16 batches here, so a case can pass its end.
+const SHORT_EPOCH: Law = ("5.2", "0", 8);
 
 /// Larger tables take long to build and to scan under a detector, and run the same code.
 const MAX_TABLE_BYTES: usize = 1 << 14;
@@ -58,6 +68,8 @@ const CALLS: &[(&str, Call, Needs)] = &[
     ("modulo", modulo, Needs::Vectors),
     ("draw-one", draw_one, Needs::Nothing),
 ];
+/// A further call, for the methods whose pool outlasts a batch.
+const STAGES: (&str, Call, Needs) = ("stages", stages, Needs::Vectors);
 
 /// Evaluates `$body` with `$type` as each output type.
 macro_rules! each_type {
@@ -112,10 +124,20 @@ fn draw_one(gaussian: &DiscreteGaussian, secret: &[u8]) -> Vec<i128> {
     vec![gaussian.draw_one(&mut source).unwrap()]
 }
 
+/// Draws into the last stage of an epoch, or into the next epoch if they are short.
+fn stages(gaussian: &DiscreteGaussian, secret: &[u8]) -> Vec<i128> {
+    let (epoch, _) = gaussian.certificate().batch().unwrap();
+    let mut samples = vec![0; 1 + if epoch > 1 << 14 { 1 << 13 } else { epoch }];
+    let mut sampler = gaussian.sampler(Cycle::new(secret));
+    sampler.fill(&mut samples).unwrap();
+    samples.split_off(samples.len() - COUNT)
+}
+
 /// The laws on which a method is tested. The list is not found by trial, as a refusal is slow.
 fn laws(method: Method) -> Vec<Law> {
     let whole = |law: &Law| !law.1.contains(['/', '.']);
     match entry(method).leak_laws {
+        LeakLaws::Narrow if method == Method::Alias2 => [NARROW, &[SHORT_EPOCH]].concat(),
         LeakLaws::Narrow => NARROW.to_vec(),
         LeakLaws::Any => [NARROW, WIDE].concat(),
         LeakLaws::WholeCenters => NARROW
@@ -125,16 +147,19 @@ fn laws(method: Method) -> Vec<Law> {
             .filter(whole)
             .collect(),
         LeakLaws::Circuits => CIRCUITS.to_vec(),
+        LeakLaws::Splines => SPLINES.to_vec(),
     }
 }
 
-/// An emulator takes half a second to set a law up. The methods that `auto` prefers keep each
+/// An emulator takes half a second to set a law up. The methods on alias tables keep each
 /// shape and accumulator there, and the others each shape of their vector code.
 fn is_quick(method: Method, law: Law, call: &str) -> bool {
     let among = |laws: &[Law]| laws.contains(&law) && matches!(call, "sample" | "draw-one");
     match method {
         Method::Alias => true,
         Method::Convolution => WIDE.contains(&law),
+        Method::Alias2 => call == "stages" || law == NARROW[0],
+        Method::Spline => matches!(call, "stages" | "draw-one"),
         Method::KnuthYao => among(&CIRCUITS[1..5]),
         Method::Shuffled => among(&[NARROW[0], WIDE[0], WIDE[1]]),
         _ if method.timing().hides_samples() => among(&NARROW[..5]),
@@ -172,7 +197,8 @@ fn law_cases(method: Method, law: Law) -> Vec<Case> {
         });
         case.needs(needs).quick(is_quick(method, law, call_name))
     };
-    CALLS.iter().map(case).collect()
+    let pooled = matches!(method, Method::Alias2 | Method::Spline).then_some(&STAGES);
+    CALLS.iter().chain(pooled).map(case).collect()
 }
 
 pub(super) fn cases() -> Vec<Case> {

@@ -63,7 +63,7 @@ fn fixed_or_random(random: &mut Keystream, bytes: &mut [u8], fixed: u8) -> bool 
 /// A law that is typical of the method, and its σ.
 fn gaussian(method: Method, backend: Backend) -> (DiscreteGaussian, u32) {
     let sigma = match method {
-        Method::Alias | Method::KnuthYao => 2,
+        Method::Alias | Method::Alias2 | Method::KnuthYao => 2,
         Method::Cdt | Method::ArithmeticVartime => 9,
         // Its search leaks through the cache, so its table must not fit the nearest.
         Method::CdtVartime => 5000,

@@ -25,6 +25,8 @@ pub enum LeakLaws {
     WholeCenters,
     /// Every fold and accumulator, mostly at a low precision, since circuits are large.
     Circuits,
+    /// A spline with each size of value and of curve.
+    Splines,
 }
 
 /// A method's line in the registry.
@@ -122,7 +124,7 @@ registry! {
         languages: SOFTWARE, accepts: Domain::has_origin;
     /// A cubic spline under the Gaussian, and a pool for what it leaves. It is the fastest for wide
     /// laws. Below σ² = 44 it is [`Alias2`](Self::Alias2).
-    Spline = "spline", Isochronous, Any, any_width::estimate, any_width::build,
+    Spline = "spline", Isochronous, Splines, any_width::estimate, any_width::build,
         languages: SOFTWARE;
 }
 
