@@ -56,7 +56,9 @@ impl<const W: usize> Task for DrawBatch<'_, W> {
                         shift_pair(simd, top, second, spare),
                         shift_pair(simd, second, third, spare),
                     ];
-                    let (above, below) = (simd.splat(MIDDLE as u8), simd.splat(MIDDLE as u8 - 1));
+                    // Loading these keeps AVX-512 from reading a constant under a secret mask.
+                    let above = simd.load(&[MIDDLE as u8; ROW]);
+                    let below = simd.load(&[MIDDLE as u8 - 1; ROW]);
                     let x = simd.xor(rank, simd.select(simd.top_bit(plane!(0)), below, above));
                     let cell = add_carry(simd, x, step, [plane!(2), plane!(3)]);
 
