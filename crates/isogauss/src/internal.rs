@@ -26,7 +26,7 @@ pub use isogauss_core::arch::floats::with_defaults;
 
 // Exact mathematics.
 pub use crate::exact::{Bell, Domain, Exact, Real, Weights};
-pub use crate::per_call::half_gaussian;
+pub use crate::per_call::{RejectionProof, half_gaussian};
 
 // Tables.
 pub use crate::method::alias::{AliasChain, AliasTable};

@@ -8,5 +8,5 @@ pub mod shift;
 
 pub use center::{bad_center, round, split};
 pub use draws::{Draws, State};
-pub use log::ln;
-pub use rejection::{BLOCK, BLOCK_BYTES, Range, Supply, Width};
+pub use log::{LOG_BIAS, LOG_SERIES, ln, log_factor};
+pub use rejection::{BLOCK, BLOCK_BYTES, MOST_REFILLS, QUEUES, Range, Supply, Width};

@@ -32,6 +32,8 @@ pub const BLOCK: usize = 128;
 /// Draws take turns among this many blocks. Where a draw starts in its block depends on the last
 /// draw from that block, so with only one the processor could not overlap them.
 pub const QUEUES: usize = 4;
+/// A draw gives up rather than prepare more blocks than this.
+pub const MOST_REFILLS: u32 = 65;
 /// Trials that are tested together.
 const WINDOW: usize = 4;
 /// The most random bytes that a block takes, apart from its base draws.
@@ -200,7 +202,7 @@ impl Trials {
     fn refill(&mut self, supply: &mut Supply, turn: usize, so_far: u32) -> Result<(), SourceError> {
         // A trial succeeds once in 18 or better, so uniform bytes get here with a chance below
         // 2^−600. Constant bytes could otherwise loop for ever.
-        if so_far > 64 {
+        if so_far >= MOST_REFILLS {
             return Err(SourceError::Failed);
         }
         if self.base_left == 0 {
@@ -256,7 +258,8 @@ fn prepare(
     // outruns the processor's window. Until the last, `candidates` holds steps of the logarithm.
     for (uniform, &word) in candidates.iter_mut().zip(uniforms) {
         let word = u64::from_le_bytes(word);
-        let low = (to_double(word & 0xffff_ffff) + 0.5) * (1.0 / (TWO_32 * TWO_32));
+        // U = (w + 1)/2^64 rounds each chance down, so that no rare value is too likely.
+        let low = (to_double(word & 0xffff_ffff) + 1.0) * (1.0 / (TWO_32 * TWO_32));
         *uniform = to_double(word >> 32) * (1.0 / TWO_32) + low;
     }
     for ((budget, step), &offset) in budgets.iter_mut().zip(&mut *candidates).zip(base) {

@@ -70,9 +70,19 @@ impl AliasTable {
     /// The bound only chooses f. The certificate takes [`Self::weights`], which are read back from
     /// the bytes, and compares them with p afresh. docs/proofs.md works a small table through.
     pub fn new(ideal: &[Real], fold: Fold, bits: u32) -> Option<Self> {
+        Self::with_overflow(ideal, fold, bits, bits + OVERFLOW_SHARE)
+    }
+
+    /// [`Self::new`], with an overflow of at most 2^−`overflow_bits`.
+    pub fn with_overflow(
+        ideal: &[Real],
+        fold: Fold,
+        bits: u32,
+        overflow_bits: u32,
+    ) -> Option<Self> {
         assert!(ideal.len() <= MAX_RANKS as usize);
         let target = Real::pow2(-i64::from(bits));
-        let (coarse, c, overflow) = coarse_tier(ideal, &(target.clone() >> OVERFLOW_SHARE.into()))?;
+        let (coarse, c, overflow) = coarse_tier(ideal, &Real::pow2(-i64::from(overflow_bits)))?;
         let mut a = coarse.realised(c);
         let e = a.pop()?;
         let columns = ideal.len().next_power_of_two().max(16);

@@ -14,5 +14,5 @@ pub use arguments::PreparedWidths;
 pub use certificate::PerCallCertificate;
 pub use gaussian::{PerCallBuilder, PerCallGaussian};
 pub use method::PerCallMethod;
-pub use rejection::half_gaussian;
+pub use rejection::{RejectionProof, half_gaussian};
 pub use sampler::PerCallSampler;

@@ -5,6 +5,7 @@ use isogauss::internal::Real;
 use isogauss::{Backend, ErrorKind, PerCallGaussian, RandomSource, SourceError};
 use isogauss_core::arch::Cpu;
 use isogauss_core::per_call::{BLOCK, ln};
+use serde_json::Value;
 
 use crate::{keystream, moments};
 
@@ -100,10 +101,17 @@ fn threshold_holds(
     let half_square = |x: Real, width: f64| (x / real(width)).abs().pow(2) >> 1;
     let t = half_square(Real::from(expected) - real(center), sigma);
     let y = half_square(Real::from(k * i64::from(offset.max(-1 - offset))), most);
-    let error = real(19.0 + 8.0 * (sigma / least).ln() + 17.0 * t.to_f64()) >> 53;
+    let report: Value = serde_json::from_str(&gaussian.certificate().to_json()).unwrap();
+    let share = |key: &str| report["plan"][key].as_f64().unwrap().exp2();
+    let error = real(
+        share("log2_rounding")
+            + share("log2_rounding_per_l") * (sigma / least).ln()
+            + share("log2_rounding_per_t") * t.to_f64(),
+    );
     let chance = ((y - t).exp() * real(least) / real(sigma) * real(fault)) << 64;
     let below = u64::try_from((&chance - &chance * &error).floor() - 1).ok();
-    let above = u64::try_from((&chance + &chance * &error).ceil()).ok();
+    // The word w stands for U = (w + 1)/2^64, so no chance is rounded up.
+    let above = u64::try_from((&chance + &chance * &error).floor()).ok();
 
     let accepts = |uniform| {
         let bytes = first_trial(gaussian, offset, low, uniform);
@@ -128,6 +136,16 @@ fn every_trial_is_accepted_with_its_ideal_chance() {
                 }
             }
         }
+    }
+}
+
+/// Here a trial's chance falls from about 2^−50 to 2^−70, past the last steps of U's grid.
+#[test]
+fn the_rarest_chances_are_rounded_down() {
+    let gaussian = gaussian(RANGES[2]);
+    for step in 0..200 {
+        let law = (0.3, 1.2 + 0.002 * f64::from(step));
+        assert!(threshold_holds(&gaussian, law, (3, 0), 1.0), "{law:?}");
     }
 }
 

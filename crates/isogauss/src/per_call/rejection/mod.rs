@@ -1,21 +1,7 @@
-//! The tables of the per-call method `rejection`, and its error analysis.
-//!
-//! Write u = 2^−53, t = (z − r)²/2σ², l = ln(σ/σmin), y = z0²/2σmax² ≤ t and e = −ln U. A trial is
-//! accepted if t + l < e + y, so at the threshold e ≤ t + l. In units of u, rounding moves that
-//! threshold by at most:
-//!
-//! | Step | Error |
-//! |---|---|
-//! | e: rounding U, and the logarithm | 8 + 3e |
-//! | y: the rate's two roundings, the product, and its share of a sum | 4y |
-//! | l: the ratio's two roundings, and the logarithm | 9 + 3l |
-//! | the budget's sum, and the subtraction of l | 2(t + l) |
-//! | 2σ², and the product with it | 2t |
-//! | r, which is off by at most 3u; its effect is \|z − r\|/σ² ≤ ½ + t times that | 2 + 3t |
-//! | z − r, and its square | 3t |
-//!
-//! That is at most 19 + 8l + 17t, and it bounds the relative error of z's weight. The mean of t is
-//! within 10^−9 of ½. The 64 bits of U, and the base table, add absolute errors to each trial.
+//! The per-call method `rejection`: its table, and the precisions that it serves.
+
+mod proof;
+mod rounding;
 
 use std::sync::Arc;
 
@@ -23,9 +9,11 @@ use isogauss_core::alias::BATCH;
 use isogauss_core::arch::Cpu;
 use isogauss_core::fold::Fold;
 use isogauss_core::per_call::{BLOCK, Range};
-use serde_json::Value;
+use serde_json::json;
 
-use super::bounds::{Bounds, Facts};
+pub use self::proof::RejectionProof;
+use self::rounding::Rounding;
+use super::bounds::Facts;
 use super::engine::Engine;
 use crate::Error;
 use crate::exact::{Bell, Domain, Real};
@@ -82,30 +70,12 @@ fn facts(
     ideal: &[Real],
     base: &AliasTable,
 ) -> Result<Facts, Error> {
-    let least = Real::from_f64(sigmas[0]);
-    // A trial gives z with probability P(0)/2k · (σmin/σ) · exp(−t), where P is the base's law.
-    // The last factor sums to σ√(2π), within the ripple.
-    let rate = (&least * (Real::pi().clone() << 1).sqrt() * &ideal[0]) >> i64::from(low_bits + 1);
-    let ripple = Bell::ripple(&least.pow(2));
-
-    let unit = Real::from(base.weights.total().clone()).recip();
-    let excess = |(weight, ideal): (&num_bigint::BigUint, &Real)| {
-        (Real::from(weight.clone()) * &unit - ideal).max(&Real::from(0))
-    };
-    let base_distance: Real = base.weights.ranks().iter().zip(ideal).map(excess).sum();
-    let absolute = Real::pow2(-64) + ((base_distance + &base.overflow) << 1);
-    // l is below ln 2 for each doubling that the range starts.
-    let octaves = (0..4).take_while(|&i| sigmas[1] > sigmas[0] * f64::from(1 << i));
-    let relative = (Real::from(28) + Real::from(8 * octaves.count()) * Real::ln2()) >> 53;
-    // The hundredth covers every second-order term.
-    let distance = (relative + absolute / &rate) * Real::ratio(101, 100);
-
-    let allowed = |bits: &u32| {
-        distance
-            .max(&ripple)
-            .surely_at_most(&Real::pow2(-i64::from(*bits)))
-    };
-    let reached = (8..).take_while(allowed).last().unwrap_or(8);
+    let proof = RejectionProof::new(sigmas, low_bits, ideal, &base.weights, &base.overflow);
+    let worst = proof.bounds.distance_after(1).max(&proof.ripple);
+    let allowed = |bits: &u32| worst.surely_at_most(&Real::pow2(-i64::from(*bits)));
+    // A request that names no method gets this one if it serves, so these limits never change.
+    let limit = if sigmas[0] == sigmas[1] { 48 } else { 47 };
+    let reached = (8..=limit).take_while(allowed).last().unwrap_or(8);
     if !(8..=reached).contains(&asked) {
         let message = format!(
             "precision {asked} is out of reach for centres given per call; \
@@ -118,22 +88,24 @@ fn facts(
         });
     }
     let per_trial = |bytes: usize, trials: usize| bytes as f64 / trials as f64;
-    let trials = rate.recip().to_f64();
+    let trials = proof.rate.recip().to_f64();
+    let (rounding, coarse) = (Rounding::get(), base.coarse.hexadecimal());
     Ok(Facts {
-        leak: ripple + &distance,
+        leak: proof.leak,
         trials,
         table_bytes: base.bytes(),
         random_bytes: trials
             * (per_trial(base.table().batch_bytes(), BATCH)
                 + per_trial(range.block_bytes(), BLOCK)),
-        plan: Value::Null,
-        // Rounding U to nearest at most doubles a chance.
-        bounds: Bounds {
-            ratio: Real::from(2),
-            chi_square: distance.clone() << 2,
-            distance,
-            drift: Real::from(0),
-            overflow: Real::from(0),
-        },
+        plan: json!({
+            "low_bits": low_bits,
+            "coarse_columns": coarse[0].len() / 2,
+            "coarse_bytes": coarse.len() - 1,
+            "weight_bits": base.weights.total().bits() - 1,
+            "log2_rounding": rounding.constant.log2_ceil(),
+            "log2_rounding_per_l": rounding.per_l.log2_ceil(),
+            "log2_rounding_per_t": rounding.per_t.log2_ceil(),
+        }),
+        bounds: proof.bounds,
     })
 }
