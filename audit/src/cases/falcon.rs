@@ -62,7 +62,8 @@ impl Narrow for Leaky {
 
 pub(super) fn cases() -> Vec<Case> {
     let based = |scheme, method: Method| {
-        let base = move || falcon_base_sampler(method).unwrap();
+        let logn = 9 + u8::from(scheme == Scheme::FALCON_PADDED_1024);
+        let base = move || falcon_base_sampler(method, logn).unwrap();
         signing(method.name(), scheme, Expect::FalconDivision, base)
     };
     let leaky = || Arc::new(Leaky) as Base;

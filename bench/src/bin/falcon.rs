@@ -145,7 +145,8 @@ fn targets(sizes: &[Size], times: &Times) -> Targets {
     for size in sizes {
         let case = |what| format!("Falcon-{}: {what}", size.degree);
         let speed = (size.sign_tree).map(|id| times[id] / times[size.ours.expanded]);
-        targets.at_least(&case("speed against `sign_tree`"), 1.5, "×", speed);
+        let least = if size.degree == 512 { 3.6 } else { 1.5 };
+        targets.at_least(&case("speed against `sign_tree`"), least, "×", speed);
         let against_fn_dsa = |pick: fn(Entries) -> Id| {
             let [old, new] = size.fn_dsa.map(|entries| times[pick(entries)]);
             times[pick(size.ours)] / old.min(new)

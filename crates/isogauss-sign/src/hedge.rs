@@ -26,7 +26,7 @@ use crate::{Generator, Keystream, RandomSource, Result};
 
 /// A hash of how the signers compute. `fingerprint.rs` recomputes it, so a change to a signer
 /// passes the tests only with a new identifier.
-pub const FINGERPRINT: &str = "6f7f7d11fad48b4b62aebf7207a97060";
+pub const FINGERPRINT: &str = "3c253dab4a1071a180e194801b34d8db";
 
 pub type Seed = Zeroizing<[u8; 32]>;
 

@@ -20,10 +20,10 @@ pub fn weights() -> Weights {
     Weights::round(ideal().into_iter(), 72, Fold::Half)
 }
 
-/// The base sampler that `method` gives.
-pub fn of(method: Method) -> Result<Base> {
+/// The base sampler that `method` gives, for a degree of 2^`logn`.
+pub fn of(method: Method, logn: u8) -> Result<Base> {
     match method {
-        Method::Alias => Ok(alias()),
+        Method::Alias => Ok(alias(logn)),
         Method::KnuthYao => {
             let table = KnuthYaoTable::new(weights()).map_err(Error::unsupported)?;
             Ok(Arc::new(table))
@@ -35,13 +35,17 @@ pub fn of(method: Method) -> Result<Base> {
     }
 }
 
-/// The default, which is built once in a process.
-pub fn alias() -> Base {
-    static TABLE: OnceBox<Base> = OnceBox::new();
-    let build = || Box::new(Arc::new(alias_table()) as Base);
-    TABLE.get_or_init(build).clone()
+/// The default for a degree of 2^`logn`, which is built once in a process.
+pub fn alias(logn: u8) -> Base {
+    static TABLES: [OnceBox<Base>; 2] = [OnceBox::new(), OnceBox::new()];
+    let build = || Box::new(Arc::new(alias_table(logn)) as Base);
+    TABLES[usize::from(logn > 9)].get_or_init(build).clone()
 }
 
-pub fn alias_table() -> AliasTable {
-    AliasTable::new(&ideal(), Fold::Half, 128).expect("a table serves so narrow a law")
+/// An overflow adds to a forger's chance. 2^64 signatures meet fewer than 2^81 batches, so this keeps
+/// that term far below 2^−128 for Falcon-512, and below 2^−256 with a third coarse byte for Falcon-1024.
+pub fn alias_table(logn: u8) -> AliasTable {
+    let overflow_bits = if logn > 9 { 256 } else { 128 } + 88;
+    AliasTable::with_overflow(&ideal(), Fold::Half, 128, overflow_bits)
+        .expect("a table serves so narrow a law")
 }

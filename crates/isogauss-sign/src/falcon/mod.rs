@@ -66,6 +66,6 @@ impl Algorithm for Falcon {
     }
 
     fn base_sampler(&self, method: Method) -> Result<Base> {
-        base::of(method)
+        base::of(method, self.logn)
     }
 }

@@ -35,7 +35,7 @@ impl Signer {
     pub fn new(falcon: Falcon, secret_key: &[u8], options: &Options) -> Result<(Self, Vec<u8>)> {
         let cpu = options.cpu;
         let (basis, sigmas, public_key) = Basis::expand(&falcon, cpu, secret_key)?;
-        let default = || (Method::Alias.name(), base::alias());
+        let default = || (Method::Alias.name(), base::alias(falcon.logn));
         let (method, base) = options.base.clone().unwrap_or_else(default);
         let engine = Engine::new(cpu, Range::new(falcon.sigma_min, SIGMA_MAX, 0), base);
         let signer = Self {

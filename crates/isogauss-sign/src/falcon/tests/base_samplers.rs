@@ -1,6 +1,6 @@
 //! The base samplers' exact laws, and their draws.
 
-use isogauss::internal::{Real, Weights};
+use isogauss::internal::Weights;
 use isogauss_core::alias::BATCH;
 use isogauss_core::arch::Cpu;
 use isogauss_core::fold::Fold;
@@ -34,13 +34,9 @@ fn the_72_bit_table_is_falcons_own() {
 fn the_default_diverges_less_than_falcons_table() {
     let falcon = renyi(&weights());
     assert!((-77.94..-77.92).contains(&falcon), "{falcon}");
-    let table = alias_table();
-    assert!(renyi(&table.weights) < -128.0, "{}", renyi(&table.weights));
-    assert!(
-        table.overflow.surely_at_most(&Real::pow2(-170)),
-        "{}",
-        table.overflow.log2_ceil()
-    );
+    for table in [9, 10].map(alias_table) {
+        assert!(renyi(&table.weights) < -128.0, "{}", renyi(&table.weights));
+    }
     // A table that is one bit short is seen to be worse.
     assert!(renyi(&Weights::round(ideal().into_iter(), 71, Fold::Half)) > falcon + 6.0);
 }
@@ -48,8 +44,12 @@ fn the_default_diverges_less_than_falcons_table() {
 #[test]
 fn each_base_draws_the_table_on_both_sides() {
     const BATCHES: usize = 200;
-    for method in METHODS {
-        let base = base::of(method).unwrap();
+    for (method, logn) in METHODS
+        .map(|method| (method, 9))
+        .into_iter()
+        .chain([(Method::Alias, 10)])
+    {
+        let base = base::of(method, logn).unwrap();
         let (mut source, mut random) = (stream(2), vec![0; base.scratch_bytes()]);
         let (mut counts, mut offsets) = ([0.0; 64], [0; BATCH]);
         for _ in 0..BATCHES {

@@ -130,7 +130,7 @@ fn signatures_are_spherical_along_the_secret_basis() {
         let mut source = stream(4);
         let key = falcon.generate(&mut source).unwrap();
         let options = Options {
-            base: Some((method.name(), base::of(method).unwrap())),
+            base: Some((method.name(), base::of(method, falcon.logn).unwrap())),
             ..Options::default()
         };
         let (sign, _) = falcon.signer(&key, &options).unwrap();
@@ -153,7 +153,7 @@ fn planted(spoil: impl Fn(&mut [f64])) -> [f64; 3] {
     let (falcon, cpu, mut source) = (COMPRESSED_512, Cpu::best(), stream(5));
     let (basis, mut sigmas, _) = Basis::expand(&falcon, cpu, KEY_512).unwrap();
     spoil(&mut sigmas);
-    let engine = Engine::new(cpu, Range::new(1.2, SIGMA_MAX, 0), base::alias());
+    let engine = Engine::new(cpu, Range::new(1.2, SIGMA_MAX, 0), base::alias(9));
     let leaves = leaf::widths(&engine, &sigmas);
     let signatures = (0..600u16).map(|i| {
         let point = falcon

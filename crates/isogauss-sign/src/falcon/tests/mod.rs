@@ -1,6 +1,7 @@
 //! Tests that reach inside the signer.
 
 mod base_samplers;
+mod budget;
 mod distribution;
 mod edges;
 mod known_answers;
@@ -50,7 +51,7 @@ pub fn behaviour(key: &[u8], falcon: Falcon, nudge: f64) -> String {
     });
     basis.attempt(&point, &sigmas, &mut round).unwrap();
     let drawn = [Method::Alias, Method::KnuthYao, Method::Cdt].map(|method| {
-        let base = Some((method.name(), super::base::of(method).unwrap()));
+        let base = Some((method.name(), super::base::of(method, falcon.logn).unwrap()));
         let options = Options {
             base,
             ..Options::default()
@@ -58,7 +59,10 @@ pub fn behaviour(key: &[u8], falcon: Falcon, nudge: f64) -> String {
         let (signer, _) = super::signer::Signer::new(falcon, key, &options).unwrap();
         signer.attempt(&point, &mut stream(0)).unwrap()
     });
-    let tables = [super::base::weights(), super::base::alias_table().weights];
+    let tables = [
+        super::base::weights(),
+        super::base::alias_table(falcon.logn).weights,
+    ];
     let tables = tables.map(|weights| weights.ranks().to_vec());
     format!("{calls:?} {drawn:?} {tables:?} {}", falcon.sigma_min)
 }
