@@ -6,9 +6,11 @@ mod law;
 mod method;
 pub mod names;
 mod random;
+mod range;
 mod seed;
 
 pub use key::{KeyArgs, read_key};
 pub use law::LawArgs;
 pub use method::MethodArgs;
 pub use random::{Entropy, RandomArgs, Randomness};
+pub use range::MethodOrRange;

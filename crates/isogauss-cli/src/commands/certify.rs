@@ -1,10 +1,10 @@
 //! `isogauss certify`.
 
-use isogauss::Certificate;
+use isogauss::PerCallCertificate;
 use isogauss::internal::{line, power};
 use serde_json::{Number, Value};
 
-use crate::args::{LawArgs, MethodArgs, count};
+use crate::args::{LawArgs, MethodOrRange, count};
 use crate::error::{Error, Result};
 use crate::files::print;
 
@@ -28,11 +28,14 @@ pub struct Args {
     #[command(flatten)]
     law: LawArgs,
     #[command(flatten)]
-    method: MethodArgs,
+    method: MethodOrRange,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let gaussian = args.method.build(args.law.builder()?)?;
+    if let Some(gaussian) = args.method.per_call(args.law.precision)? {
+        return per_call(args, gaussian.certificate());
+    }
+    let gaussian = args.method.fixed.build(args.law.builder()?)?;
     let certificate = gaussian.certificate();
     if args.pmf {
         let pmf = certificate
@@ -43,34 +46,50 @@ pub fn run(args: &Args) -> Result<()> {
         }
         return print(pmf);
     }
-    let mut report = Report::new(certificate);
+    let mut report = Report {
+        object: certificate.json(),
+        lines: vec![certificate.to_string()],
+    };
     if let Some(draws) = args.draws {
-        let bound = certificate.log2_statistical_distance_after(draws);
-        report.object["draws"] =
-            Number::from_u128(draws).map_or((draws as f64).into(), Value::from);
-        report.object["log2_statistical_distance_after_draws"] = bound.into();
-        let text = format!(
-            "at most {} from the uncut law, for {draws} samples",
-            power(bound)
-        );
-        report.lines.push(line("All draws", text));
+        report.add_draws(draws, certificate.log2_statistical_distance_after(draws));
     }
     if let Some(order) = args.renyi {
         let bound = certificate.log2_renyi_excess(order);
-        let bound = bound.map_err(|error| no_exact_law("--renyi", &error))?;
-        report.object["renyi_order"] = order.into();
-        report.object["log2_renyi_excess"] = bound.into();
-        let text = format!(
-            "divergence of order {order} at most 1 + {}, for one sample",
-            power(bound)
+        report.add_renyi(
+            order,
+            bound.map_err(|error| no_exact_law("--renyi", &error))?,
         );
-        report.lines.push(line("Renyi", text));
     }
-    if args.json {
-        print(format_args!("{:#}\n", report.object))
-    } else {
-        print(format_args!("{}\n", report.lines.join("\n")))
+    report.print(args.json)
+}
+
+fn per_call(args: &Args, certificate: &PerCallCertificate) -> Result<()> {
+    let mut report = Report {
+        object: serde_json::from_str(&certificate.to_json()).expect("the library writes JSON"),
+        lines: vec![certificate.to_string()],
+    };
+    if let Some(draws) = args.draws {
+        report.add_draws(draws, certificate.log2_statistical_distance_after(draws));
     }
+    if let Some(order) = args.renyi {
+        report.add_renyi(order, certificate.log2_renyi_excess(order)?);
+    }
+    if let Some((order, draws)) = args.renyi.zip(args.draws) {
+        let bound = certificate.log2_renyi_excess_after(order, draws)?;
+        let overflow = certificate.log2_overflow_after(draws);
+        report.object["log2_renyi_excess_after_draws"] = bound.into();
+        report.object["log2_overflow_after_draws"] = overflow.into();
+        let text = match bound == f64::INFINITY {
+            true => "no useful bound for all draws".to_owned(),
+            false => format!(
+                "at most 1 + {} for all draws, outside a chance of {}",
+                power(bound),
+                power(overflow)
+            ),
+        };
+        report.lines.push(line("", text));
+    }
+    report.print(args.json)
 }
 
 /// The certificate in both of its forms.
@@ -80,10 +99,31 @@ struct Report {
 }
 
 impl Report {
-    fn new(certificate: &Certificate) -> Self {
-        Self {
-            object: certificate.json(),
-            lines: vec![certificate.to_string()],
+    fn add_draws(&mut self, draws: u128, bound: f64) {
+        self.object["draws"] = Number::from_u128(draws).map_or((draws as f64).into(), Value::from);
+        self.object["log2_statistical_distance_after_draws"] = bound.into();
+        let text = format!(
+            "at most {} from the uncut law, for {draws} samples",
+            power(bound)
+        );
+        self.lines.push(line("All draws", text));
+    }
+
+    fn add_renyi(&mut self, order: u32, bound: f64) {
+        self.object["renyi_order"] = order.into();
+        self.object["log2_renyi_excess"] = bound.into();
+        let text = format!(
+            "divergence of order {order} at most 1 + {}, for one sample",
+            power(bound)
+        );
+        self.lines.push(line("Renyi", text));
+    }
+
+    fn print(&self, json: bool) -> Result<()> {
+        if json {
+            print(format_args!("{:#}\n", self.object))
+        } else {
+            print(format_args!("{}\n", self.lines.join("\n")))
         }
     }
 }

@@ -106,3 +106,60 @@ fn a_ziggurats_options_reach_its_certificate_or_are_refused() {
         refuses(&format!("{law} {args}"), &[word]);
     }
 }
+
+#[test]
+fn a_range_has_bounds_for_2_to_the_74_draws() {
+    for method in ["rejection", "shift"] {
+        let command = format!(
+            "certify --sigma-min 1.2778 --sigma-max 3641/2000 --method {method} --draws 2^74 --renyi 513"
+        );
+        let facts = json(&format!("{command} --json"));
+        assert_eq!(
+            (&facts["method"], &facts["sigma_max"]),
+            (&method.into(), &1.8205.into())
+        );
+        let bound = |key: &str| facts[key].as_f64().unwrap();
+        assert!(bound("log2_statistical_distance") <= -40.0);
+        assert!(bound("log2_statistical_distance_after_draws") < -4.0);
+        let growth = bound("log2_renyi_excess_after_draws") - bound("log2_renyi_excess");
+        assert!((73.99..75.0).contains(&growth), "{growth}");
+        assert!(bound("log2_overflow_after_draws") < -128.0);
+        assert!(text(&command).contains("for all draws, outside a chance"));
+    }
+}
+
+#[test]
+fn a_range_keeps_rejection_where_that_serves() {
+    for (options, method) in [
+        (
+            "--sigma-min 1.3 --sigma-max 20.8 --precision 47",
+            "rejection",
+        ),
+        ("--sigma-min 2 --sigma-max 2 --precision 48", "rejection"),
+        ("--sigma-min 2 --sigma-max 3 --precision 48", "shift"),
+        ("--sigma-min 1.5 --sigma-max 5000", "shift"),
+        ("--sigma-min 1.28 --sigma-max 1.82 --method auto", "shift"),
+    ] {
+        let facts = json(&format!("certify {options} --json"));
+        assert_eq!(facts["method"], method, "{options}");
+    }
+}
+
+#[test]
+fn a_range_refuses_what_belongs_to_a_fixed_law() {
+    for (options, cause) in [
+        ("--sigma-min 2", "--sigma-max"),
+        ("--sigma-min 3 --sigma-max 2", "not valid"),
+        ("--sigma-min 2 --sigma-max 3 --sigma 2.5", "--sigma"),
+        ("--sigma-min 2 --sigma-max 3 --center 1", "--center"),
+        ("--sigma-min 2 --sigma-max 3 --pmf", "--pmf"),
+        (
+            "--sigma-min 2 --sigma-max 3 --method cdt",
+            "rejection, shift",
+        ),
+        ("--sigma-min 1.2 --sigma-max 3 --precision 128", "smoothing"),
+        ("--sigma 3 --method shift", "--sigma-min"),
+    ] {
+        refuses(&format!("certify {options}"), &[cause]);
+    }
+}
