@@ -12,7 +12,7 @@ sigma = 1.5 * abs(lengths).max()
 target = np.array([1000.3, -250.0, 17.5, 42.1])
 
 # Only this range of widths is public.
-sampler = isogauss.PerCallGaussian(1.4, 3.0).sampler()
+sampler = isogauss.PerCallGaussian(1.4, 3.0, method="auto").sampler()
 
 points = np.zeros((20_000, 4), np.int64)
 for i in reversed(range(4)):

@@ -61,6 +61,7 @@ fn main() -> Result<()> {
     };
     let (out, one, numpy) = (case("out")?, case("one")?, case("numpy")?);
     let (short, numpy_short) = (case("short")?, case("numpy short")?);
+    let (floats, wholes, four) = (case("floats")?, case("wholes")?, case("four")?);
     let sage = Worker::python("peers/sage_peer.py").and_then(|sage| sage.enter(&mut race));
     let sage = sage
         .ok()
@@ -80,6 +81,18 @@ fn main() -> Result<()> {
     row("Python, 10^6 `int64` into `out=`", out, normal, Some(numpy));
     row("Python, 16 a call", short, normal, Some(numpy_short));
     row("Python, one a call", one, "Sage", sage);
+    row(
+        "Python, a whole centre and σ = 2 on each call",
+        wholes,
+        "The same as floats",
+        Some(floats),
+    );
+    row(
+        "Python, four centres and σ = 2 on each call",
+        four,
+        "One a call",
+        Some(floats),
+    );
     row("C, 1,024 `int32_t` a call", c, "Rust", Some(rust_small));
     publish("bindings", &table.to_string(), &times)?;
 
@@ -92,6 +105,10 @@ fn main() -> Result<()> {
     targets.at_most(case, 1.5, "×", ratio(short, numpy_short));
     let case = "Python single calls, speed against Sage";
     targets.at_least(case, 1.0, "×", sage.map(|sage| ratio(sage, one)));
+    let case = "Python per call, whole numbers against floats";
+    targets.at_most(case, 1.2, "×", ratio(wholes, floats));
+    let case = "Python per call, an array of four";
+    targets.at_most(case, 3000.0, " blocks", 4.0 * times.blocks(four));
     targets.at_most("C, time against Rust", 1.1, "×", ratio(c, rust_small));
     targets.enforce(&times)
 }

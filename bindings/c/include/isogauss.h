@@ -62,6 +62,9 @@ typedef struct isogauss_per_call_gaussian isogauss_per_call_gaussian;
 // Such a range joined to a source of random bytes.
 typedef struct isogauss_per_call_sampler isogauss_per_call_sampler;
 
+// Secret widths, checked and made ready for any number of draws.
+typedef struct isogauss_prepared_widths isogauss_prepared_widths;
+
 // A law joined to a source of random bytes.
 typedef struct isogauss_sampler isogauss_sampler;
 
@@ -79,10 +82,30 @@ typedef struct isogauss_int128 {
   int64_t high;
 } isogauss_int128;
 
+// Bounds for many samples together, as logarithms to base 2.
+typedef struct isogauss_per_call_bounds {
+  // Their statistical distance from as many ideal samples.
+  double log2_statistical_distance;
+  // R - 1, for their Renyi divergence R. It is infinite if there is no useful bound.
+  double log2_renyi_excess;
+  // The chance that a pool runs out. The distance includes it, and a Renyi argument must add it.
+  double log2_overflow;
+} isogauss_per_call_bounds;
+
 // A caller's own generator. It fills `bytes` with `length` uniform secret bytes and returns 0, or
 // else returns anything else. It runs on the thread that asks for samples, one call at a time for
 // each sampler, and must not use that sampler, throw or jump out.
 typedef int (*isogauss_random_fn)(void *context, uint8_t *bytes, size_t length);
+
+// The number whole + high / 2^64 + low / 2^128. So -1/4 is {-1, 3ULL << 62, 0}.
+typedef struct isogauss_fixed {
+  // The floor.
+  int64_t whole;
+  // The first 64 bits of the fraction.
+  uint64_t high;
+  // The next 64 bits.
+  uint64_t low;
+} isogauss_fixed;
 
 #ifdef __cplusplus
 extern "C" {
@@ -124,8 +147,9 @@ isogauss_status isogauss_gaussian_support(const struct isogauss_gaussian *gaussi
                                           struct isogauss_int128 *least,
                                           struct isogauss_int128 *greatest);
 
-// Builds the tables for widths from `sigma_min` to `sigma_max`, which lie between 1.2 and 2^30
-// and within a factor of 16. `options` may be "", or give precision and backend.
+// Builds the tables for widths from `sigma_min` to `sigma_max`, which lie between 1.1 and 2^40.
+// `options` may be "", or give method, precision and backend. New programs should give
+// "method=auto"; with no method it is "rejection" wherever that serves.
 isogauss_status isogauss_per_call_gaussian_new(double sigma_min,
                                                double sigma_max,
                                                const char *options,
@@ -145,6 +169,13 @@ isogauss_status isogauss_per_call_gaussian_certificate_json(const struct isogaus
                                                             char *buffer,
                                                             size_t capacity,
                                                             size_t *length);
+
+// Stores the bounds for `draws` samples, such as 1 or 0x1p74, whose arguments may depend on the
+// samples before them. `draws` is whole and below 2^128, and `renyi_order` is from 2 to 2^20.
+isogauss_status isogauss_per_call_gaussian_bounds(const struct isogauss_per_call_gaussian *gaussian,
+                                                  double draws,
+                                                  uint32_t renyi_order,
+                                                  struct isogauss_per_call_bounds *out);
 
 // Makes a sampler keyed by the operating system. After `fork`, the child drops what was buffered
 // and takes a new key.
@@ -185,6 +216,45 @@ isogauss_status isogauss_per_call_sampler_fill(struct isogauss_per_call_sampler 
                                                size_t center_count,
                                                const double *sigmas,
                                                size_t sigma_count);
+
+// Prepares `count` widths for the samplers of `gaussian`. They give the same samples as the plain
+// widths, sooner.
+isogauss_status isogauss_prepared_widths_new(const struct isogauss_per_call_gaussian *gaussian,
+                                             const double *sigmas,
+                                             size_t count,
+                                             struct isogauss_prepared_widths **out);
+
+// Prepares `count` widths in fixed point. The method must be "shift".
+isogauss_status isogauss_prepared_widths_new_fixed(const struct isogauss_per_call_gaussian *gaussian,
+                                                   const struct isogauss_fixed *sigmas,
+                                                   size_t count,
+                                                   struct isogauss_prepared_widths **out);
+
+// Wipes and frees the widths. Null is ignored.
+void isogauss_prepared_widths_free(struct isogauss_prepared_widths *sigmas);
+
+// Stores one sample with the prepared width at `index`, which is public.
+isogauss_status isogauss_per_call_sampler_sample_prepared(struct isogauss_per_call_sampler *sampler,
+                                                          double center,
+                                                          const struct isogauss_prepared_widths *sigmas,
+                                                          size_t index,
+                                                          int64_t *out);
+
+// As isogauss_per_call_sampler_fill, with `count` prepared widths, or one for all.
+isogauss_status isogauss_per_call_sampler_fill_prepared(struct isogauss_per_call_sampler *sampler,
+                                                        int64_t *out,
+                                                        size_t count,
+                                                        const double *centers,
+                                                        size_t center_count,
+                                                        const struct isogauss_prepared_widths *sigmas);
+
+// The same with centres in fixed point. The method must be "shift".
+isogauss_status isogauss_per_call_sampler_fill_fixed(struct isogauss_per_call_sampler *sampler,
+                                                     int64_t *out,
+                                                     size_t count,
+                                                     const struct isogauss_fixed *centers,
+                                                     size_t center_count,
+                                                     const struct isogauss_prepared_widths *sigmas);
 
 // Makes a sampler keyed by the operating system. After `fork`, the child drops what was buffered
 // and takes a new key.

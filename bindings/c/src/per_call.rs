@@ -2,6 +2,8 @@
 
 use std::ffi::{c_char, c_void};
 
+use isogauss::Error;
+use isogauss::internal::strictly;
 use isogauss_bindings::{Origin, Shared, Source, per_call_builder};
 
 use crate::pointers::{self, Sink, create, destroy, exported, handle, input, output, store};
@@ -9,13 +11,14 @@ use crate::random::{self, RandomFn};
 use crate::status::{Result, Status};
 
 /// The tables for a public range of widths, whose centre and width are given per call.
-pub struct PerCallGaussian(isogauss::PerCallGaussian);
+pub struct PerCallGaussian(pub(crate) isogauss::PerCallGaussian);
 
 /// Such a range joined to a source of random bytes.
-pub struct PerCallSampler(Shared<isogauss::PerCallSampler<Source>>);
+pub struct PerCallSampler(pub(crate) Shared<isogauss::PerCallSampler<Source>>);
 
-/// Builds the tables for widths from `sigma_min` to `sigma_max`, which lie between 1.2 and 2^30
-/// and within a factor of 16. `options` may be "", or give precision and backend.
+/// Builds the tables for widths from `sigma_min` to `sigma_max`, which lie between 1.1 and 2^40.
+/// `options` may be "", or give method, precision and backend. New programs should give
+/// "method=auto"; with no method it is "rejection" wherever that serves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_per_call_gaussian_new(
     sigma_min: f64,
@@ -63,6 +66,41 @@ pub unsafe extern "C" fn isogauss_per_call_gaussian_certificate_json(
     exported! {
         let text = handle("gaussian", gaussian)?.0.certificate().to_json();
         Sink(buffer.cast(), capacity, length).write_text(&text)
+    }
+}
+
+/// Bounds for many samples together, as logarithms to base 2.
+#[repr(C)]
+pub struct PerCallBounds {
+    /// Their statistical distance from as many ideal samples.
+    pub log2_statistical_distance: f64,
+    /// R - 1, for their Renyi divergence R. It is infinite if there is no useful bound.
+    pub log2_renyi_excess: f64,
+    /// The chance that a pool runs out. The distance includes it, and a Renyi argument must add it.
+    pub log2_overflow: f64,
+}
+
+/// Stores the bounds for `draws` samples, such as 1 or 0x1p74, whose arguments may depend on the
+/// samples before them. `draws` is whole and below 2^128, and `renyi_order` is from 2 to 2^20.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isogauss_per_call_gaussian_bounds(
+    gaussian: *const PerCallGaussian,
+    draws: f64,
+    renyi_order: u32,
+    out: *mut PerCallBounds,
+) -> Status {
+    exported! {
+        let certificate = handle("gaussian", gaussian)?.0.certificate();
+        let draws = strictly(|| {
+            let valid = (0.0..u128::MAX as f64).contains(&draws) && draws as u128 as f64 == draws;
+            let refusal = || Error::invalid("draws must be a whole number from 0 to below 2^128");
+            valid.then_some(draws as u128).ok_or_else(refusal)
+        })?;
+        store(out, || Ok(strictly(|| Ok(PerCallBounds {
+            log2_statistical_distance: certificate.log2_statistical_distance_after(draws),
+            log2_renyi_excess: certificate.log2_renyi_excess_after(renyi_order, draws)?,
+            log2_overflow: certificate.log2_overflow_after(draws),
+        }))?))
     }
 }
 

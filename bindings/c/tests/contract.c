@@ -202,6 +202,54 @@ static void forks(void) {
     isogauss_gaussian_free(gaussian);
 }
 
+static void prepared(void) {
+    isogauss_per_call_gaussian *gaussian, *other;
+    isogauss_per_call_sampler *samplers[4], *wrong;
+    isogauss_prepared_widths *widths, *fixed_widths, *refused;
+    GIVES(INVALID, isogauss_per_call_gaussian_new(2, 3, "method=cdt", &gaussian));
+    GIVES(OK, isogauss_per_call_gaussian_new(2.25, 5000, "method=auto, precision=128", &gaussian));
+    GIVES(OK, isogauss_per_call_gaussian_new(2.25, 30, "method=rejection", &other));
+    for (int i = 0; i < 4; i++)
+        GIVES(OK, isogauss_per_call_sampler_new_seeded(gaussian, "aes256", SEED, 32, 0, &samplers[i]));
+
+    double centers[2] = {-0.25, 1e12}, sigmas[2] = {2.5, 4000};
+    isogauss_fixed fixed_centers[2] = {{-1, 3ULL << 62, 0}, {1000000000000, 0, 0}};
+    isogauss_fixed fixed_sigmas[2] = {{2, 1ULL << 63, 0}, {4000, 0, 0}};
+    GIVES(OK, isogauss_prepared_widths_new(gaussian, sigmas, 2, &widths));
+    GIVES(OK, isogauss_prepared_widths_new_fixed(gaussian, fixed_sigmas, 2, &fixed_widths));
+    GIVES(INVALID, isogauss_prepared_widths_new(other, sigmas, 2, &refused));
+    GIVES(UNSUPPORTED, isogauss_prepared_widths_new_fixed(other, fixed_sigmas, 1, &refused));
+    int64_t out[4][2];
+    for (int round = 0; round < 50; round++) {
+        GIVES(OK, isogauss_per_call_sampler_fill(samplers[0], out[0], 2, centers, 2, sigmas, 2));
+        GIVES(OK, isogauss_per_call_sampler_fill_prepared(samplers[1], out[1], 2, centers, 2, widths));
+        GIVES(OK, isogauss_per_call_sampler_fill_fixed(samplers[2], out[2], 2, fixed_centers, 2, fixed_widths));
+        for (size_t i = 0; i < 2; i++)
+            GIVES(OK, isogauss_per_call_sampler_sample_prepared(samplers[3], centers[i], widths, i, &out[3][i]));
+        for (int i = 1; i < 4; i++) CHECK(!memcmp(out[0], out[i], sizeof out[0]));
+    }
+    GIVES(INVALID, isogauss_per_call_sampler_sample_prepared(samplers[3], 0, widths, 2, out[3]));
+    GIVES(NULL_POINTER, isogauss_per_call_sampler_fill_prepared(samplers[1], out[1], 2, centers, 2, NULL));
+    GIVES(OK, isogauss_per_call_sampler_new(other, &wrong));
+    GIVES(INVALID, isogauss_per_call_sampler_fill_prepared(wrong, out[1], 2, centers, 2, widths));
+
+    isogauss_per_call_bounds one, many;
+    GIVES(OK, isogauss_per_call_gaussian_bounds(gaussian, 1, 513, &one));
+    GIVES(OK, isogauss_per_call_gaussian_bounds(gaussian, 0x1p74, 513, &many));
+    CHECK(one.log2_statistical_distance <= -128 && many.log2_statistical_distance <= -54);
+    CHECK(fabs(many.log2_renyi_excess - one.log2_renyi_excess - 74) < 0.01 && many.log2_overflow < -256);
+    GIVES(INVALID, isogauss_per_call_gaussian_bounds(gaussian, NAN, 513, &one));
+    GIVES(INVALID, isogauss_per_call_gaussian_bounds(gaussian, 1.5, 513, &one));
+    GIVES(INVALID, isogauss_per_call_gaussian_bounds(gaussian, 1, 1, &one));
+
+    for (int i = 0; i < 4; i++) isogauss_per_call_sampler_free(samplers[i]);
+    isogauss_per_call_sampler_free(wrong);
+    isogauss_prepared_widths_free(widths);
+    isogauss_prepared_widths_free(fixed_widths);
+    isogauss_per_call_gaussian_free(gaussian);
+    isogauss_per_call_gaussian_free(other);
+}
+
 static void per_call(void) {
     isogauss_per_call_gaussian *gaussian;
     isogauss_per_call_sampler *sampler, *twin, *system;
@@ -332,6 +380,7 @@ int main(int argc, char **argv) {
     own_generator();
     forks();
     per_call();
+    prepared();
     standard_keys();
     CHECK(argc > 1);
     for (int i = 1; i < argc; i++) signatures(argv[i]);

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use isogauss::internal::{by_name, excerpt};
 use isogauss::{Backend, Builder, DiscreteGaussian, Error, Generator, Method};
-use isogauss::{PerCallBuilder, PerCallGaussian};
+use isogauss::{PerCallBuilder, PerCallGaussian, PerCallMethod};
 
 use crate::Result;
 
@@ -90,7 +90,8 @@ pub fn per_call_builder<'a>(
     let start = PerCallGaussian::builder(sigma_min, sigma_max);
     apply(start, options, |builder, name, value| match name {
         "precision" => Ok(builder.precision(whole(name, value)?)),
+        "method" => Ok(builder.method(value.parse::<PerCallMethod>()?)),
         "backend" => Ok(builder.backend(backend(value)?)),
-        _ => Err(refuse("the option", name, "precision or backend")),
+        _ => Err(refuse("the option", name, "precision, method or backend")),
     })
 }

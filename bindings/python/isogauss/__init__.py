@@ -16,7 +16,7 @@ from ._check import Report, check
 from ._codec import Codec
 from ._gaussian import DiscreteGaussian, Sampler
 from ._native import BadSignature
-from ._per_call import PerCallGaussian, PerCallSampler
+from ._per_call import PerCallGaussian, PerCallSampler, PreparedWidths
 from ._signatures import SigningKey, VerifyingKey
 
 __version__: str = _native.VERSION
@@ -37,6 +37,7 @@ __all__ = [
     "PerCallCertificate",
     "PerCallGaussian",
     "PerCallSampler",
+    "PreparedWidths",
     "Report",
     "Sampler",
     "SigningKey",

@@ -109,9 +109,33 @@ class PerCallCertificate(_Figures):
     """A bound on how far, relatively, the arguments can move a trial's chance of acceptance."""
     trials_per_sample: float
     """The mean number of trials."""
+    method: str
+    """The method in use."""
+
+    _native: PerCallGaussian
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _certify_range, (self.sigma_min, self.sigma_max, self.precision)
+        return _certify_range, (self.sigma_min, self.sigma_max, self.precision, self.method)
+
+    def log2_statistical_distance_after(self, draws: SupportsIndex) -> float:
+        """A bound on the distance of that many samples from ideal ones.
+
+        Each one's centre and width may depend on the samples before it.
+        """
+        return self._native.distance_after(integer("draws", draws, 128))
+
+    def log2_renyi_excess(self, order: SupportsIndex) -> float:
+        """A bound on log2(R - 1), where R is one sample's Rényi divergence of that order."""
+        return self.log2_renyi_excess_after(order, 1)
+
+    def log2_renyi_excess_after(self, order: SupportsIndex, draws: SupportsIndex) -> float:
+        """The same for that many samples together. A proof must add `log2_overflow_after`."""
+        counts = integer("order", order, 32), integer("draws", draws, 128)
+        return self._native.renyi_excess_after(*counts)
+
+    def log2_overflow_after(self, draws: SupportsIndex) -> float:
+        """A bound on the chance that any of that many samples meets a pool that has run out."""
+        return self._native.overflow_after(integer("draws", draws, 128))
 
 
 # Stored pickles name these two functions, so they keep their names and arguments.
@@ -119,5 +143,8 @@ def _certify(options: list[tuple[str, str]]) -> Certificate:
     return Certificate(Gaussian(options))
 
 
-def _certify_range(least: float, most: float, precision: int) -> PerCallCertificate:
-    return PerCallCertificate(PerCallGaussian(least, most, [("precision", str(precision))]))
+def _certify_range(
+    least: float, most: float, precision: int, method: str = "rejection"
+) -> PerCallCertificate:
+    options = [("precision", str(precision)), ("method", method)]
+    return PerCallCertificate(PerCallGaussian(least, most, options))

@@ -70,6 +70,28 @@ pub fn with_plain<T: Pod>(
     outcome
 }
 
+/// Copies an array that is known to hold doubles to the start of `to`, as cheaply as [`with_plain`].
+/// Gives their number, or `None` if they are strided or too many.
+pub fn copy_doubles(array: &Bound<PyAny>, to: &mut [f64]) -> Option<usize> {
+    let mut view = ffi::Py_buffer::new();
+    // SAFETY: the object is live, and this thread holds the interpreter.
+    if unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), &mut view, ffi::PyBUF_SIMPLE) } != 0 {
+        PyErr::take(array.py());
+        return None;
+    }
+    let count = view.len as usize / size_of::<f64>();
+    let copied = to.get_mut(..count).map(|to| {
+        for (i, value) in to.iter_mut().enumerate() {
+            // SAFETY: the export has at least that many doubles, at any alignment.
+            *value = unsafe { view.buf.cast::<f64>().add(i).read_unaligned() };
+        }
+        count
+    });
+    // SAFETY: the export succeeded, and nothing borrows it any more.
+    unsafe { ffi::PyBuffer_Release(&mut view) };
+    copied
+}
+
 /// Calls `work` on consecutive ranges that cover `0..count`, and at least once.
 ///
 /// Methods differ in speed a millionfold, so ranges grow until one takes a millisecond. Signals are

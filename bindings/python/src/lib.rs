@@ -28,7 +28,7 @@ mod _native {
         error::BadSignature,
         gaussian::{Gaussian, Sampler},
         generate::generate,
-        per_call::{PerCallGaussian, PerCallSampler},
+        per_call::{PerCallGaussian, PerCallSampler, PreparedWidths},
         signatures::{SigningKey, VerifyingKey},
     };
 
