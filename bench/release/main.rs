@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 use std::{env, fs};
 
-use isogauss::{Generator, Keystream, PerCallGaussian};
+use isogauss::{DiscreteGaussian, Generator, Keystream, Method, PerCallGaussian};
 use isogauss_sign::signature::Signer;
 use isogauss_sign::{Scheme, SigningKey};
 
@@ -49,6 +49,34 @@ fn per_call() {
     });
 }
 
+/// The release's methods, and a short draw by `auto`.
+fn fixed() {
+    let mut out = vec![0i32; 2048];
+    for (width, methods) in [
+        ("3.2", "alias cdt cdt-vartime knuth-yao arithmetic-vartime"),
+        (
+            "19600",
+            "convolution shuffled ziggurat ziggurat-simple ziggurat-two-path ziggurat-vartime",
+        ),
+    ] {
+        for name in methods.split(' ') {
+            let law = DiscreteGaussian::builder().sigma(width);
+            let gaussian = law.method(Method::from_name(name)).build().unwrap();
+            let (name, start) = (format!("2,048 of {name}"), || gaussian.sampler(stream()));
+            time(&name, 100, start, |sampler| sampler.fill(&mut out).unwrap());
+        }
+    }
+    let gaussian = DiscreteGaussian::builder().sigma("3.2").build().unwrap();
+    time(
+        "A new sampler, and 1,024 samples",
+        300,
+        || (),
+        |_| {
+            gaussian.sampler(stream()).fill(&mut out[..1024]).unwrap();
+        },
+    );
+}
+
 fn signing(key: &SigningKey) {
     let scheme = key.scheme();
     // Attempts vary in number, and differ between the two builds.
@@ -72,6 +100,7 @@ fn main() {
         panic!("give time, sign or verify, the folder of keys, and one for signatures");
     };
     if mode == "time" {
+        fixed();
         per_call();
     }
     for scheme in fs::read_dir(stored).unwrap().map(Result::unwrap) {
