@@ -68,7 +68,7 @@ impl Certificate {
         self.method().timing()
     }
 
-    /// The least and the greatest possible sample.
+    /// A range that holds every possible sample. For `spline` its outermost values may never occur.
     #[inline]
     pub fn support(&self) -> RangeInclusive<i128> {
         self.support.clone()

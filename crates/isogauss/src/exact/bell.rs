@@ -213,16 +213,26 @@ impl Bell {
         };
         // Each side starts at the next offset that has the domain's residue.
         let (one, Domain { step, residue, .. }) = (Real::from(1), self.domain);
-        let gap = |difference: i128| Real::from((difference - 1).rem_euclid(step) + 1);
-        let above = side(Real::from(high) + gap(residue - high.rem_euclid(step)) - &self.shift);
+        let gap = |difference: i128| (difference - 1).rem_euclid(step) + 1;
+        let (up, down) = (
+            gap(residue - high.rem_euclid(step)),
+            gap(low.rem_euclid(step) - residue),
+        );
+        let above = side(Real::from(high) + Real::from(up) - &self.shift);
         let mirrored = self.is_symmetric() && low + high == -i128::from(self.fold == Fold::Half);
         let below = if mirrored {
             above.clone()
         } else {
-            side(&self.shift - Real::from(low) + gap(low.rem_euclid(step) - residue))
+            side(&self.shift - Real::from(low) + Real::from(down))
         };
-        let past_max = self.domain.max.is_none_or(|max| high < max);
-        let past_min = self.domain.min.is_none_or(|min| min < low);
+        let past_max = self
+            .domain
+            .max
+            .is_none_or(|max| high <= max.saturating_sub(up));
+        let past_min = self
+            .domain
+            .min
+            .is_none_or(|min| min.saturating_add(down) <= low);
         let sides = [past_max.then_some(above), past_min.then_some(below)];
         sides.into_iter().flatten().sum::<Real>().min(&one)
     }

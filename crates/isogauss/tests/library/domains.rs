@@ -23,6 +23,8 @@ fn each_method_samples_the_conditioned_law_or_refuses_it() {
         (-0.5, domain(Some(-4), Some(3), 1, 0)),
         (-0.5, domain(None, None, 2, 0)),
         (7.25, domain(Some(0), Some(19), 3, 1)),
+        // Its ends are not among its values.
+        (1.2, domain(Some(-4), Some(12), 2, 1)),
     ] {
         let holds = |x: i128| {
             let ends = domain.min.unwrap_or(x)..=domain.max.unwrap_or(x);
