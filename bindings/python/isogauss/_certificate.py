@@ -24,9 +24,11 @@ class _Figures:
 
     def __init__(self, native: Gaussian | PerCallGaussian) -> None:
         self.__dict__.update(_native=native, _json=native.json(), _report=native.report())
+        figures = self.to_dict().items()
+        self.__dict__.update(item for item in figures if not isinstance(item[1], dict | list))
 
     def __getattr__(self, name: str) -> Any:
-        # Each figure is read afresh, so that changing a nested one changes only the caller's copy.
+        # A nested figure is read afresh, so that changing it changes only the caller's copy.
         if name.startswith("_") or name not in (figures := self.to_dict()):
             raise AttributeError(f"the certificate has no figure {name!r}")
         return tuple(map(int, figures[name])) if name == "support" else figures[name]
@@ -116,6 +118,11 @@ class PerCallCertificate(_Figures):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _certify_range, (self.sigma_min, self.sigma_max, self.precision, self.method)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Version 0.1.0 pickled the figures themselves, and had one method.
+        again = _certify_range(state["sigma_min"], state["sigma_max"], state["precision"])
+        self.__dict__.update(again.__dict__ | state)
 
     def log2_statistical_distance_after(self, draws: SupportsIndex) -> float:
         """A bound on the distance of that many samples from ideal ones.

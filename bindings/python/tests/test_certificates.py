@@ -1,4 +1,6 @@
 import copy
+import copyreg
+import json
 import pickle
 
 import pytest
@@ -50,3 +52,18 @@ def test_a_nested_figure_is_a_copy():
 def test_a_figure_that_the_report_lacks_tells_certificates_apart():
     one, other = (DiscreteGaussian(sigma=3.2, precision=bits).certificate for bits in (130, 131))
     assert one != other
+
+
+def test_a_per_call_certificate_that_was_pickled_as_its_figures_is_whole():
+    figures = {"sigma_min": 1.3, "sigma_max": 1.8, "precision": 45, "table_bytes": 7}
+    state = {**figures, "_json": json.dumps(figures), "_report": "a report"}
+    now = LAWS[-1].certificate
+
+    class Stored:
+        def __reduce__(self):
+            return copyreg._reconstructor, (type(now), object, None), state
+
+    old = pickle.loads(pickle.dumps(Stored()))
+    assert (old.to_dict(), old.table_bytes, repr(old)) == (figures, 7, "a report")
+    assert old.log2_statistical_distance_after(9) == now.log2_statistical_distance_after(9)
+    assert pickle.loads(pickle.dumps(old)) == now
