@@ -49,18 +49,26 @@ def _prepare(gaussian: _Gaussian, sigmas: Array) -> PreparedWidths:
     return PreparedWidths(native, sigmas.shape)
 
 
-def _short_shape(value: Any) -> tuple[int, ...] | None:
-    """The shape of an argument that `fill_short` may be given."""
+def _short(value: Any) -> tuple[tuple[int, ...] | None, object]:
+    """An argument's shape and its form for `fill_short`, or no shape if it has no such form."""
     kind = type(value)
+    if kind is float or kind is int:
+        return (), value
     if kind is np.ndarray:
-        return value.shape if value.dtype is _FLOAT64 and value.size <= _SHORT else None
-    if kind is float or kind is int or kind is np.float64:
-        return ()
-    if kind is list and len(value) <= _SHORT:
-        return (len(value),)
-    if kind is PreparedWidths and len(shape := value._shape) <= 1:
-        return shape if not shape or shape[0] <= _SHORT else None
-    return None
+        if value.size <= _SHORT and value.dtype is _FLOAT64:
+            return value.shape, value
+        if value.size <= _SHORT and value.dtype.kind in "iuf":
+            return value.shape, value.ravel().tolist()
+    elif kind is PreparedWidths:
+        shape = value._shape
+        if not shape or (len(shape) == 1 and shape[0] <= _SHORT):
+            return shape, value._native
+    elif kind is list:
+        if len(value) <= _SHORT:
+            return (len(value),), value
+    elif isinstance(value, np.generic) and value.dtype.kind in "iuf" and value.itemsize <= 8:
+        return (), value.item()
+    return None, None
 
 
 def _spread(values: Array, out: Array) -> Array:
@@ -109,16 +117,16 @@ class _Draws:
         if out is None:
             if size is None and (sample := self._stream.one(center, sigma)) is not None:
                 return sample
-            first, second = _short_shape(center), _short_shape(sigma)
+            first, few_centers = _short(center)
+            second, few_sigmas = _short(sigma)
             if size is None:
                 shape = first or second
             else:
                 shape = (size,) if type(size) is int and 0 <= size <= _SHORT else None
-            if shape and first in (shape, ()) and second in (shape, ()):
+            if shape is not None and first in (shape, ()) and second in (shape, ()):
                 short = np.empty(shape, _INT64)
-                widths = sigma._native if type(sigma) is PreparedWidths else sigma
-                if self._stream.fill_short(short, center, widths):
-                    return short
+                if self._stream.fill_short(short, few_centers, few_sigmas):
+                    return short if shape else short.item()
         elif size is not None:
             raise TypeError("out fixes the size; give it alone")
 

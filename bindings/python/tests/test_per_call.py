@@ -57,7 +57,10 @@ def test_size_and_rows_of_prepared_widths(gaussian):
     rows = draw(gaussian, 0.5, gaussian.prepare([3, 9, 4]), size=(2, 3))
     assert rows == draw(gaussian, 0.5, [3, 9, 4], size=(2, 3)) == [flat[:3], flat[3:]]
     assert draw(gaussian, 0.5, 3, size=6) == draw(gaussian, [0.5] * 6, gaussian.prepare(3))
-    assert type(gaussian.sample(np.int64(1), gaussian.prepare(3))) is int
+    for center in (np.int64(1), np.float32(1), np.longdouble(1), np.array(1)):
+        sample = gaussian.sampler(seed=3).sample(center, gaussian.prepare(3))
+        assert type(sample) is int
+        assert sample == draw(gaussian, 1, 3)
     for center, sigma, size in [
         ([1.0, 2.0], 3, 3),
         ([1.0, 2.0], 3, 1),
