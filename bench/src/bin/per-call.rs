@@ -2,10 +2,13 @@
 
 use std::hint::black_box;
 
-use isogauss::{Keystream, PerCallGaussian};
+use isogauss::PerCallMethod::{Rejection, Shift};
+use isogauss::{Keystream, PerCallGaussian, PerCallMethod};
 use isogauss_bench::{Race, Result, Table, Targets, figure, publish};
 
 const COUNT: usize = 4096;
+/// A timed call makes this many arrays: a whole epoch, so that it pays its share of the pool.
+const ARRAYS: usize = 16;
 const SIGMA: f64 = 1.5;
 const SIGMA_MIN: f64 = 1.2778336969128337;
 const SIGMA_MAX: f64 = 1.8205;
@@ -54,50 +57,147 @@ mod pqclean {
     }
 }
 
-fn main() -> Result<()> {
-    let gaussian = PerCallGaussian::builder(SIGMA_MIN, SIGMA_MAX)
-        .precision(45)
-        .build()?;
-    let centers: Vec<f64> = (0..COUNT).map(|i| i as f64 * 0.377 - 700.0).collect();
-    let (centers, sigmas) = (&centers, &vec![SIGMA; COUNT]);
-    let mut race = Race::default();
+/// How a row gives its arguments.
+#[derive(Clone, Copy)]
+enum Way {
+    /// An array of centres, and the least width.
+    Centers,
+    Prepared,
+    Plain,
+    /// Single calls at [`SIGMA`], each with a centre of its own.
+    Single,
+    /// The same, but each centre depends on the last sample.
+    Chained,
+}
 
-    let mut sampler = gaussian.sampler(Keystream::from_os()?);
-    let single = race.add(COUNT, move || {
-        centers
-            .iter()
-            .map(|&c| sampler.sample(c, black_box(SIGMA)).unwrap())
-            .sum::<i64>()
+/// A range and a precision.
+type Law = (f64, f64, u32);
+const FALCON: Law = (SIGMA_MIN, SIGMA_MAX, 45);
+
+/// Each row's name, law and way, and its target in blocks for `shift`.
+const ROWS: [(&str, Law, Way, Option<f64>); 9] = [
+    (
+        "An array of centres, σ = 1.28",
+        (1.28, 1.28, 45),
+        Way::Centers,
+        Some(2.0),
+    ),
+    (
+        "Centres and prepared widths",
+        FALCON,
+        Way::Prepared,
+        Some(3.0),
+    ),
+    ("Centres and plain widths", FALCON, Way::Plain, Some(5.0)),
+    (
+        "The same, widths from 1.5 to 5,000",
+        (1.5, 5000.0, 45),
+        Way::Plain,
+        Some(7.0),
+    ),
+    ("Single calls", FALCON, Way::Single, None),
+    (
+        "Single calls, each waiting for the last",
+        FALCON,
+        Way::Chained,
+        Some(13.0),
+    ),
+    (
+        "Centres at 128 bits, σ = 2.2",
+        (2.2, 2.2, 128),
+        Way::Centers,
+        Some(5.0),
+    ),
+    (
+        "Centres and prepared widths at 128 bits",
+        (2.2, 5000.0, 128),
+        Way::Prepared,
+        None,
+    ),
+    (
+        "Centres and plain widths at 128 bits",
+        (2.2, 5000.0, 128),
+        Way::Plain,
+        None,
+    ),
+];
+
+/// A call that draws an epoch, unless the method does not serve the law.
+fn entrant(
+    method: PerCallMethod,
+    (least, most, bits): Law,
+    way: Way,
+    centers: &[f64],
+) -> Option<impl FnMut() -> i64> {
+    let builder = PerCallGaussian::builder(least, most).precision(bits);
+    let gaussian = builder.method(method).build().ok()?;
+    let sigmas =
+        Vec::from_iter((0..COUNT).map(|i| least + (most - least) * (i % 97) as f64 / 97.0));
+    let prepared = gaussian.prepare(&sigmas).unwrap();
+    let (mut sampler, mut out) = (
+        gaussian.sampler(Keystream::from_os().unwrap()),
+        vec![0; COUNT],
+    );
+    Some(move || {
+        for _ in 0..ARRAYS {
+            let out = black_box(&mut out[..]);
+            let mut one = |center| sampler.sample(center, black_box(SIGMA)).unwrap();
+            match way {
+                Way::Single => out[0] = centers.iter().map(|&center| one(center)).sum(),
+                Way::Chained => out[0] = centers.iter().fold(0, |z, center| one(center - z as f64)),
+                Way::Centers => sampler.fill(out, centers, &[least]).unwrap(),
+                Way::Prepared => sampler.fill_prepared(out, centers, &prepared).unwrap(),
+                Way::Plain => sampler.fill(out, centers, &sigmas).unwrap(),
+            }
+        }
+        out[0]
+    })
+}
+
+fn main() -> Result<()> {
+    let centers = &Vec::from_iter((0..COUNT).map(|i| i as f64 * 0.377 - 700.0));
+    let mut race = Race::default();
+    let ids = ROWS.map(|(_, law, way, _)| {
+        [Shift, Rejection]
+            .map(|method| Some(race.add(ARRAYS * COUNT, entrant(method, law, way, centers)?)))
     });
-    let mut array = |sigmas| {
-        let (mut sampler, mut out) = (gaussian.sampler(Keystream::from_os()?), vec![0; COUNT]);
-        Result::<_>::Ok(race.add(COUNT, move || {
-            sampler.fill(black_box(&mut out), centers, sigmas).unwrap()
-        }))
-    };
-    let (one_width, widths) = (array(&sigmas[..1])?, array(sigmas)?);
     let peer = pqclean::sampler(SIGMA_MIN).map(|mut sample| {
         race.add(COUNT, move || {
             centers.iter().map(|&c| sample(c, 1.0 / SIGMA)).sum::<i32>()
         })
     });
-    let times = race.run(3.0)?;
+    let times = race.run(8.0)?;
 
-    let speed = |id| peer.map(|peer| times[peer] / times[id]);
-    let headings = ["ns a sample", "Speed over that of PQClean's AVX2 sampler"];
-    let mut table = Table::new("σ = 1.5, in Falcon's range", headings);
-    for (name, id) in [
-        ("`sample`", single),
-        ("`fill`, an array of centres", one_width),
-        ("`fill`, arrays of centres and widths", widths),
-    ] {
-        let speed = speed(id).map_or("skipped".to_owned(), |ratio| figure(ratio) + "×");
-        table.row(name, [figure(times[id]), speed]);
+    let mut table = Table::new("ns a sample", ["`shift`", "`rejection`"]);
+    let mut targets = Targets::default();
+    for ((name, _, _, target), ids) in ROWS.into_iter().zip(ids) {
+        table.row(
+            name,
+            ids.map(|id| id.map_or("refused".to_owned(), |id| figure(times[id]))),
+        );
+        if let Some(target) = target {
+            targets.at_most(
+                name,
+                target,
+                " blocks",
+                ids[0].map_or(f64::INFINITY, |id| times.blocks(id)),
+            );
+        }
     }
+    let peer_time = peer.map_or("skipped".to_owned(), |peer| figure(times[peer]));
+    table.row(
+        "PQClean's AVX2 sampler, single calls",
+        [String::new(), peer_time],
+    );
     publish("per-call", &table.to_string(), &times)?;
 
-    let mut targets = Targets::default();
-    targets.at_least("Single calls against PQClean", 2.5, "×", speed(single));
-    targets.at_least("Arrays against PQClean", 6.0, "×", speed(one_width));
+    let speed = |row: usize| Some(times[peer?] / times[ids[row][1]?]);
+    targets.at_least(
+        "Single calls of `rejection` against PQClean",
+        2.5,
+        "×",
+        speed(4),
+    );
+    targets.at_least("Arrays of `rejection` against PQClean", 6.0, "×", speed(0));
     targets.enforce(&times)
 }
