@@ -167,7 +167,7 @@ impl SlopeTable {
         let farthest = &reach + Real::pow2(-1);
         assert!(farthest.surely_at_most(&(sigma * Real::from(22))));
 
-        // Lemma F, in ulps: `bell` and `ratio` are the errors of the two exponentials.
+        // Lemma H, in ulps: `bell` and `ratio` are the errors of the two exponentials.
         let error = |limbs: i64, count: usize, bell: u64, ratio: u64| {
             let sum = (&farthest + variance + normal.sum(0, |i| i)) << (e - 12);
             let steepness = &unit * normal.sum(0, |i| (sigma + &i) * i);
