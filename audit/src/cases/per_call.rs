@@ -43,11 +43,25 @@ fn case(method: PerCallMethod, least: f64, most: f64, precision: u32) -> Case {
                 sampler.fill_prepared(&mut out, &centers, &widths).unwrap();
                 if method == PerCallMethod::Shift {
                     // The width varies by less than 2^−20, to stay in the range.
-                    let fractions = rest.as_rchunks().1.iter().map(|&bytes| u128::from_le_bytes(bytes));
-                    let centers = Vec::from_iter(fractions.clone().take(count).map(|f| Fixed::new((f as i64) >> 9, f)));
-                    let exact = fractions.take(1).map(|f| Fixed::new(most as i64, (3 << 126) * u128::from(most < 2.0) | f >> 20));
-                    let exact = (least < most).then(|| gaussian.prepare_fixed(&Vec::from_iter(exact)).unwrap());
-                    sampler.fill_fixed(&mut out, &centers, exact.as_ref().unwrap_or(&widths)).unwrap();
+                    let fractions = rest
+                        .as_rchunks()
+                        .1
+                        .iter()
+                        .map(|&bytes| u128::from_le_bytes(bytes));
+                    let centers = Vec::from_iter(
+                        fractions
+                            .clone()
+                            .take(count)
+                            .map(|f| Fixed::new((f as i64) >> 9, f)),
+                    );
+                    let exact = fractions.take(1).map(|f| {
+                        Fixed::new(most as i64, (3 << 126) * u128::from(most < 2.0) | f >> 20)
+                    });
+                    let exact = (least < most)
+                        .then(|| gaussian.prepare_fixed(&Vec::from_iter(exact)).unwrap());
+                    sampler
+                        .fill_fixed(&mut out, &centers, exact.as_ref().unwrap_or(&widths))
+                        .unwrap();
                 }
                 out.push(sampler.sample_prepared(centers[1], &widths, 2).unwrap());
                 out.push(sampler.sample(centers[0], sigmas[1]).unwrap());

@@ -68,6 +68,8 @@ enum Way {
     Single,
     /// The same, but each centre depends on the last sample.
     Chained,
+    /// The same, with prepared widths.
+    ChainedPrepared,
 }
 
 /// A range and a precision.
@@ -75,7 +77,7 @@ type Law = (f64, f64, u32);
 const FALCON: Law = (SIGMA_MIN, SIGMA_MAX, 45);
 
 /// Each row's name, law and way, and its target in blocks for `shift`.
-const ROWS: [(&str, Law, Way, Option<f64>); 9] = [
+const ROWS: [(&str, Law, Way, Option<f64>); 10] = [
     (
         "An array of centres, σ = 1.28",
         (1.28, 1.28, 45),
@@ -102,6 +104,7 @@ const ROWS: [(&str, Law, Way, Option<f64>); 9] = [
         Way::Chained,
         Some(13.0),
     ),
+    ("The same, with prepared widths", FALCON, Way::ChainedPrepared, Some(13.0)),
     (
         "Centres at 128 bits, σ = 2.2",
         (2.2, 2.2, 128),
@@ -122,12 +125,13 @@ const ROWS: [(&str, Law, Way, Option<f64>); 9] = [
     ),
 ];
 
-/// A call that draws an epoch, unless the method does not serve the law.
+/// A call that draws `arrays`, unless the method does not serve the law.
 fn entrant(
     method: PerCallMethod,
     (least, most, bits): Law,
     way: Way,
     centers: &[f64],
+    arrays: usize,
 ) -> Option<impl FnMut() -> i64> {
     let builder = PerCallGaussian::builder(least, most).precision(bits);
     let gaussian = builder.method(method).build().ok()?;
@@ -139,12 +143,15 @@ fn entrant(
         vec![0; COUNT],
     );
     Some(move || {
-        for _ in 0..ARRAYS {
+        for _ in 0..arrays {
             let out = black_box(&mut out[..]);
-            let mut one = |center| sampler.sample(center, black_box(SIGMA)).unwrap();
             match way {
-                Way::Single => out[0] = centers.iter().map(|&center| one(center)).sum(),
-                Way::Chained => out[0] = centers.iter().fold(0, |z, center| one(center - z as f64)),
+                Way::Single => out[0] = centers.iter().map(|&center| sampler.sample(center, black_box(SIGMA)).unwrap()).sum(),
+                Way::Chained => out[0] = centers.iter().fold(0, |z, center| sampler.sample(center - z as f64, black_box(SIGMA)).unwrap()),
+                Way::ChainedPrepared => {
+                    let next = |z, (i, center)| sampler.sample_prepared(center - z as f64, &prepared, i).unwrap();
+                    out[0] = centers.iter().enumerate().fold(0, next);
+                }
                 Way::Centers => sampler.fill(out, centers, &[least]).unwrap(),
                 Way::Prepared => sampler.fill_prepared(out, centers, &prepared).unwrap(),
                 Way::Plain => sampler.fill(out, centers, &sigmas).unwrap(),
@@ -155,11 +162,14 @@ fn entrant(
 }
 
 fn main() -> Result<()> {
+    if let Ok(row) = std::env::var("ZZ") { let (_, law, way, _) = ROWS[row.parse::<usize>()?]; let centers = &Vec::from_iter((0..COUNT).map(|i| i as f64 * 0.377 - 700.0)); let mut f = entrant(Shift, law, way, centers, 16).unwrap(); let mut best = f64::MAX; for _ in 0..2000 { let t = std::time::Instant::now(); black_box(f()); best = best.min(t.elapsed().as_nanos() as f64 / 65536.0); } println!("{best}"); return Ok(()); } //ZZ
     let centers = &Vec::from_iter((0..COUNT).map(|i| i as f64 * 0.377 - 700.0));
     let mut race = Race::default();
     let ids = ROWS.map(|(_, law, way, _)| {
+        // Long roots are so slow that the pool does not show.
+        let arrays = if matches!((law.2, way), (128, Way::Plain)) { 1 } else { ARRAYS };
         [Shift, Rejection]
-            .map(|method| Some(race.add(ARRAYS * COUNT, entrant(method, law, way, centers)?)))
+            .map(|method| Some(race.add(arrays * COUNT, entrant(method, law, way, centers, arrays)?)))
     });
     let peer = pqclean::sampler(SIGMA_MIN).map(|mut sample| {
         race.add(COUNT, move || {

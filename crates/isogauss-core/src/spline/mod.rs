@@ -51,34 +51,36 @@ impl Table<'_> {
         pool: &mut Pool<W>,
         out: &mut [L; BATCH],
     ) -> Result<(), SourceError> {
-        self.fill_under(&self.curve, (cpu, schedule), source, random, pool, out)?;
-        Ok(())
+        let mut escapes = Ok(0);
+        write_bytes(out, |out| {
+            escapes = self.fill_under(&self.curve, (cpu, schedule), source, random, pool, out);
+        });
+        escapes.map(drop)
     }
 
-    /// [`Self::fill`] for any density. It returns the secret number of escapes, modulo 256.
-    pub(crate) fn fill_under<L: Lane, const W: usize, R: RandomSource + ?Sized>(
+    /// [`Self::fill`] for any density, with the values as little-endian bytes. It returns the secret
+    /// number of escapes, modulo 256.
+    pub(crate) fn fill_under<const W: usize, R: RandomSource + ?Sized>(
         &self,
         density: &impl Density,
         (cpu, schedule): (Cpu, &Schedule),
         source: &mut R,
         random: &mut [u8],
         pool: &mut Pool<W>,
-        out: &mut [L; BATCH],
+        out: &mut [u8],
     ) -> Result<u8, SourceError> {
-        assert!(size_of::<L>() == W && W == self.value_bytes());
+        assert!(out.len() == W * BATCH && W == self.value_bytes());
         let lengths = (self.group_bytes(), self.batch_bytes());
         pool.read_batch(schedule, source, random, lengths, |pool, random| {
             trials::run(self, density, cpu, random, pool);
         })?;
         let before = pool.used();
-        write_bytes(out, |out| {
-            cpu.run(DrawBatch {
-                table: self,
-                schedule,
-                planes: planes(random),
-                pool,
-                out,
-            })
+        cpu.run(DrawBatch {
+            table: self,
+            schedule,
+            planes: planes(random),
+            pool,
+            out,
         });
         Ok(pool.used().wrapping_sub(before))
     }

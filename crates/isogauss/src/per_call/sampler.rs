@@ -52,7 +52,7 @@ impl<R: RandomSource> PerCallSampler<R> {
     ///
     /// If the centre is not finite or not below 2^62 in magnitude, the width is outside the range,
     /// or the source fails.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&mut self, center: f64, sigma: f64) -> Result<i64, Error> {
         self.gaussian.check_one(center, sigma)?;
         self.one(center, Strides::Plain(&[sigma]))
@@ -63,7 +63,7 @@ impl<R: RandomSource> PerCallSampler<R> {
     /// # Errors
     ///
     /// As for [`fill_prepared`](Self::fill_prepared), or if there is no such width.
-    #[inline]
+    #[inline(always)]
     pub fn sample_prepared(
         &mut self,
         center: f64,
@@ -164,8 +164,11 @@ impl<R: RandomSource> PerCallSampler<R> {
     fn one(&mut self, center: f64, sigma: Strides) -> Result<i64, Error> {
         let source = &mut self.source;
         match (&self.gaussian.tables.sampler, &mut self.memory, sigma) {
-            (Chosen::Shift(shift), Secrets::Shift(memory), _) => {
-                shift.one(memory, source, center, sigma)
+            (Chosen::Shift(shift), Secrets::Shift(memory), Strides::Plain(sigma)) => {
+                shift.one(memory, source, center, sigma[0])
+            }
+            (Chosen::Shift(shift), Secrets::Shift(memory), Strides::Prepared(limbs)) => {
+                shift.one_prepared(memory, source, center, limbs)
             }
             (Chosen::Rejection(engine, _), Secrets::Rejection(memory), Strides::Plain(sigma)) => {
                 engine.one(memory, source, center, sigma[0])

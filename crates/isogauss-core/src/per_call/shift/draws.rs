@@ -1,15 +1,17 @@
 //! The sum ⌊c + K·n + Y + ½⌋, for one draw or for many.
 
-use super::argument::{Argument, DIGIT_BITS};
+use super::argument::{Argument, DIGIT_BITS, first_digit};
 use super::stride::{Scale, Stride};
-use super::supply::{State, Supply};
+use super::supply::{LOW_BYTES, State, Supply};
 use crate::SourceError;
 use crate::alias::BATCH;
-use crate::lane::{Secret, wipe};
+use crate::lane::wipe;
 use crate::limbs::scale;
 
 /// Arguments that are copied or prepared together.
-const CHUNK: usize = 128;
+const CHUNK: usize = 256;
+/// Centres that are split together.
+const SPLIT: usize = 128;
 
 /// The widths of an array: one for each sample, or one for all.
 #[derive(Clone, Copy)]
@@ -53,12 +55,11 @@ fn long_product(stride: Stride<3>, count: i64) -> (i64, [i64; 3]) {
 /// no counts.
 #[inline(always)]
 fn sum<const LONG: bool>(
-    center: impl Argument,
+    (mut whole, mut digits): (i64, [i64; 3]),
     shift: [i64; 3],
     stride: &[u64],
     count: i64,
 ) -> i64 {
-    let (mut whole, mut digits) = center.digits();
     let mut add = |more: [i64; 3]| {
         for (digit, more) in digits.iter_mut().zip(more) {
             *digit = digit.wrapping_add(more);
@@ -82,51 +83,57 @@ fn sum<const LONG: bool>(
     whole.wrapping_add(floor(first, DIGIT_BITS[0]))
 }
 
+impl State {
+    /// Whether the batch has a draw left.
+    #[inline(always)]
+    pub fn is_ready(&self) -> bool {
+        self.left > 0
+    }
+
+    /// The first digit of Y + ½, and the count, of the next draw in the short form.
+    #[inline(always)]
+    fn next(&mut self, scale: &Scale) -> (i64, i64) {
+        debug_assert!(self.is_ready() && !scale.long);
+        let at = self.left.wrapping_neg() % BATCH;
+        self.left -= 1;
+        let value = i64::from_le_bytes(self.shifts.0.as_chunks().0[at]);
+        (value.wrapping_add(scale.bias), self.counts.0[at])
+    }
+
+    /// One sample in the short form, if the batch [is ready](Self::is_ready). It uses no doubles.
+    #[inline(always)]
+    pub fn one(&mut self, scale: &Scale, center: f64, stride: Stride<1>) -> i64 {
+        let ((whole, first), (shift, count)) = (first_digit(center), self.next(scale));
+        let (high, low) = add_short(shift, stride, count);
+        let high = high.wrapping_add((low & 0x7ffff).wrapping_add(first) >> 19);
+        whole.wrapping_add(high >> 31)
+    }
+}
+
 /// A sampler at work. It needs the default floating-point modes, and valid arguments. A draw fails
 /// if the source does, or is stuck.
 #[allow(missing_debug_implementations)]
 pub struct Draws<'a>(pub &'a mut State, pub Supply<'a>);
 
 impl Draws<'_> {
-    /// Takes from 1 to `most` draws of the batch, and returns where they start and how many they are.
+    /// Draws a batch if the last is used up.
     #[inline(always)]
-    fn take(&mut self, most: usize) -> Result<(usize, usize), SourceError> {
-        if self.0.left == 0 {
-            self.0.refill(&mut self.1)?;
+    fn ready(&mut self) -> Result<(), SourceError> {
+        match self.0.is_ready() {
+            true => Ok(()),
+            false => self.0.refill(&mut self.1),
         }
-        let (at, count) = ((BATCH - self.0.left) % BATCH, most.min(self.0.left));
-        self.0.left -= count;
-        Ok((at, count))
     }
 
-    /// One sample.
-    #[inline(always)]
-    pub fn one(&mut self, center: f64, sigma: Strides) -> Result<i64, SourceError> {
-        let scale = self.1.scale;
-        if scale.long {
-            let mut out = [0];
-            return self.fill(&mut out, &[center], sigma).map(|()| out[0]);
-        }
-        let (at, _) = self.take(1)?;
-        let shift = [self.0.shifts.0[at].wrapping_add(scale.bias), 0, 0];
-        let stride = match sigma {
-            _ if scale.count_bits == 0 => return Ok(sum::<false>(center, shift, &[], 0)),
-            Strides::Plain(sigma) => scale.short(sigma[0]),
-            Strides::Prepared(limbs) => [limbs[0]],
-        };
-        Ok(sum::<false>(center, shift, &stride, self.0.counts.0[at]))
-    }
-
-    /// [`Self::one`] in the short form, with the least delay from the centre to the sample: for walks
+    /// [`State::one`] on doubles, with the least delay from the centre to the sample: for walks
     /// such as Falcon's, where each centre waits for the last draw. Centres must be far below 2^51.
     #[inline(always)]
     pub fn step(&mut self, center: f64, stride: Stride<1>) -> Result<f64, SourceError> {
         // Doubles near this are whole.
         const SHIFTER: f64 = (3u64 << 51) as f64;
-        debug_assert!(!self.1.scale.long);
-        let (at, _) = self.take(1)?;
-        let shift = self.0.shifts.0[at].wrapping_add(self.1.scale.bias);
-        let (high, low) = add_short(shift, stride, self.0.counts.0[at]);
+        self.ready()?;
+        let (shift, count) = self.0.next(self.1.scale);
+        let (high, low) = add_short(shift, stride, count);
         // K·n + Y + ½ is an integer m and a fraction f. These are f − 3½ + 2^−51, and SHIFTER + 3 − m.
         let fraction = (high as u64) << 33 >> 13 | (low as u64) << 45 >> 44 | 1;
         let fraction = f64::from_bits(2f64.to_bits() | fraction) - 5.5;
@@ -167,59 +174,71 @@ impl Draws<'_> {
         sigmas: Strides,
         prepare: impl Fn(f64) -> Stride<N> + Copy,
     ) -> Result<(), SourceError> {
-        let (cpu, spread) = (self.1.cpu, out.len().min(CHUNK));
         let mut one_center = None;
-        if let &[center] = centers {
-            one_center.insert(Secret::<C, CHUNK>::default()).0[..spread].fill(center);
+        if centers.len() < out.len() {
+            one_center = Some([centers[0]; CHUNK]);
         }
-        let mut room = [[0; N]; CHUNK];
-        let one_stride = match sigmas {
-            Strides::Plain(&[sigma]) => Some(prepare(sigma)),
-            Strides::Prepared(limbs) => limbs
-                .get(..N)
-                .filter(|_| N == 0 || limbs.len() == N)
-                .and_then(|limbs| limbs.try_into().ok()),
-            Strides::Plain(_) => None,
-        };
+        let (mut one_stride, mut room) = (None, None);
+        match sigmas {
+            _ if N == 0 => {}
+            Strides::Plain(&[sigma]) => one_stride = Some(prepare(sigma)),
+            Strides::Plain(_) => room = Some([[0; N]; CHUNK]),
+            Strides::Prepared(limbs) if limbs.len() < N * out.len() => {
+                one_stride = limbs.first_chunk().copied()
+            }
+            Strides::Prepared(_) => {}
+        }
         if let Some(stride) = one_stride {
-            room[..spread].fill(stride);
+            room = Some([stride; CHUNK]);
         }
-        let (mut done, mut result) = (0, Ok(()));
+        let most = if one_center.is_some() || room.is_some() {
+            CHUNK
+        } else {
+            BATCH
+        };
+        let (cpu, mut done, mut result) = (self.1.cpu, 0, Ok(()));
         while done < out.len() {
-            let (at, count) = match self.take((out.len() - done).min(CHUNK)) {
-                Ok(taken) => taken,
-                Err(error) => {
-                    result = Err(error);
-                    break;
-                }
-            };
+            result = self.ready();
+            if result.is_err() {
+                break;
+            }
+            let (at, count) = (
+                BATCH - self.0.left,
+                (out.len() - done).min(most).min(self.0.left),
+            );
             let centers = one_center
                 .as_ref()
-                .map_or_else(|| &centers[done..], |one| &one.0);
-            let strides = match sigmas {
-                _ if N == 0 || one_stride.is_some() => room.as_flattened(),
-                Strides::Prepared(limbs) => &limbs[N * done..],
-                Strides::Plain(sigmas) => {
-                    let (room, sigmas) = (&mut room, &sigmas[done..][..count]);
-                    cpu.vectorize(
-                        #[inline(always)]
-                        move || {
-                            prepare_all(sigmas, room, prepare);
-                            room
-                        },
-                    )
-                    .as_flattened()
-                }
+                .map_or_else(|| &centers[done..], |one| one);
+            if let (Some(room), None, Strides::Plain(sigmas)) = (&mut room, one_stride, sigmas) {
+                let sigmas = &sigmas[done..][..count];
+                cpu.vectorize(
+                    #[inline(always)]
+                    move || prepare_all(sigmas, room, prepare),
+                );
+            }
+            let strides = match (&room, sigmas) {
+                (Some(room), _) => room.as_flattened(),
+                (None, Strides::Prepared(limbs)) => &limbs[N * done..],
+                (None, Strides::Plain(_)) => &[],
             };
-            let (out, state, supply) = (&mut out[done..][..count], &*self.0, &self.1);
-            let (scale, low_digits) = (supply.scale, &*supply.low_digits);
+            let (out, counts) = (&mut out[done..][..count], &self.0.counts.0[at..]);
+            let shifts = match LONG {
+                true => [
+                    &self.1.long_shifts[16 * at..],
+                    &self.1.long_shifts[16 * BATCH + LOW_BYTES * at..],
+                ],
+                false => [&self.0.shifts.0[8 * at..]; 2],
+            };
+            let bias = self.1.scale.bias;
             cpu.vectorize(
                 #[inline(always)]
-                move || sums::<C, LONG, N>(out, centers, strides, (state, low_digits, at), scale),
+                move || sums::<C, LONG, N>(out, centers, strides, shifts, counts, bias),
             );
-            done += count;
+            (done, self.0.left) = (done + count, self.0.left - count);
         }
-        wipe(room[..spread].as_flattened_mut());
+        one_center.iter_mut().for_each(|centers| wipe(centers));
+        room.iter_mut()
+            .for_each(|room| wipe(room.as_flattened_mut()));
         result
     }
 }
@@ -235,27 +254,63 @@ fn prepare_all<const N: usize>(
     }
 }
 
-/// The samples of `out`, from the draws that start `at`.
+/// The samples of `out`. In the long form a shift is its value, and then the low 56 bits of its word.
 #[inline(always)]
 fn sums<C: Argument, const LONG: bool, const N: usize>(
     out: &mut [i64],
     centers: &[C],
     strides: &[u64],
-    (state, low_digits, at): (&State, &[[i64; BATCH]], usize),
-    &Scale { bias, .. }: &Scale,
+    [values, words]: [&[u8]; 2],
+    counts: &[i64],
+    bias: i64,
 ) {
-    let draws = at..at + out.len();
-    let (firsts, counts) = (
-        &state.shifts.0[draws.clone()],
-        &state.counts.0[draws.clone()],
-    );
-    let (seconds, thirds) = match LONG {
-        true => (&low_digits[0][draws.clone()], &low_digits[1][draws]),
-        false => (firsts, firsts),
-    };
-    let (centers, strides) = (&centers[..out.len()], &strides[..N * out.len()]);
-    for (i, out) in out.iter_mut().enumerate() {
-        let shift = [firsts[i].wrapping_add(bias), seconds[i], thirds[i]];
-        *out = sum::<LONG>(centers[i], shift, &strides[N * i..][..N], counts[i]);
+    let limbs = 1 + usize::from(LONG);
+    let ((values, _), (words, _)) = (values.as_chunks(), words.as_chunks());
+    let mut digits = [[0; SPLIT]; 3];
+    for (start, out) in (0..).step_by(SPLIT).zip(out.chunks_mut(SPLIT)) {
+        let length = out.len().min(SPLIT);
+        let (values, words) = (
+            &values[limbs * start..][..limbs * length],
+            &words[start..][..length],
+        );
+        let (strides, counts) = (
+            &strides[N * start..][..N * length],
+            &counts[start..][..length],
+        );
+        // Two loops are faster than one, whose chain of dependent operations outruns the processor's window.
+        for (i, (whole, center)) in out.iter_mut().zip(&centers[start..][..length]).enumerate() {
+            let own;
+            (*whole, own) = center.digits();
+            digits[0][i] = own[0];
+            if LONG {
+                (digits[1][i], digits[2][i]) = (own[1], own[2]);
+            }
+        }
+        for i in 0..length {
+            let low = u64::from_le_bytes(values[limbs * i]);
+            let [first, second, third] = if LONG {
+                let (high, word) = (
+                    u64::from_le_bytes(values[2 * i + 1]),
+                    u64::from_le_bytes(words[i]),
+                );
+                [
+                    high << 42 | low >> 22,
+                    low << 42 >> 25 | word << 8 >> 47,
+                    word << 25 >> 25,
+                ]
+            } else {
+                [low, 0, 0]
+            };
+            let shift = [
+                (first as i64).wrapping_add(bias),
+                second as i64,
+                third as i64,
+            ];
+            let center = (out[i], [digits[0][i], digits[1][i], digits[2][i]]);
+            out[i] = sum::<LONG>(center, shift, &strides[N * i..][..N], counts[i]);
+        }
     }
+    digits[..2 * limbs - 1]
+        .iter_mut()
+        .for_each(|digits| wipe(digits));
 }

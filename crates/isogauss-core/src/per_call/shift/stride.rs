@@ -3,7 +3,7 @@
 use super::argument::{Fixed, digit};
 use crate::ct;
 use crate::lane::from_fn;
-use crate::limbs::{add, product, subtract, subtract_limb};
+use crate::limbs::{product, subtract, subtract_limb};
 
 /// A short stride is a whole number of 2^−this.
 pub const SHORT_STRIDE_BITS: u32 = 62;
@@ -77,17 +77,18 @@ impl Scale {
         };
         // After bit i, `rest` is 2^i·(K² − (2·root)²)/4.
         let (mut rest, _) = subtract(square(sigma), &square(Fixed::of_width(self.base)));
-        let mut root = [0; 4];
-        for i in 1..=ROOT_BITS + self.count_bits {
-            let bit = |place: u32| -> [u64; 4] {
-                from_fn(|limb| 1u64.unbounded_shl((256 - place).wrapping_sub(64 * limb as u32)))
-            };
-            let (quarter, half) = (bit(i + 2), bit(i + 1));
-            let doubled = add(rest, &rest);
-            let (less, short) = subtract(doubled, &from_fn(|limb| root[limb] | quarter[limb]));
+        // `half` is 2^−(i + 1).
+        let (mut root, mut half) = ([0; 4], [0, 0, 0, 1 << 62]);
+        for _ in 0..ROOT_BITS + self.count_bits {
+            let quarter: [u64; 4] =
+                from_fn(|i| half[i] >> 1 | half.get(i + 1).map_or(0, |above| above << 63));
+            let doubled: [u64; 4] =
+                from_fn(|i| rest[i] << 1 | if i > 0 { rest[i - 1] >> 63 } else { 0 });
+            let (less, short) = subtract(doubled, &from_fn(|i| root[i] | quarter[i]));
             let short = ct::mask(short);
-            rest = from_fn(|limb| ct::select(short, doubled[limb], less[limb]));
-            root = from_fn(|limb| root[limb] | half[limb] & !short);
+            rest = from_fn(|i| ct::select(short, doubled[i], less[i]));
+            root = from_fn(|i| root[i] | half[i] & !short);
+            half = quarter;
         }
         [root[1], root[2], root[3]]
     }

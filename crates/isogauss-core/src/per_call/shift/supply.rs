@@ -5,7 +5,7 @@ use super::stride::Scale;
 use crate::alias::BATCH;
 use crate::arch::Cpu;
 use crate::epoch::{Pool, Schedule, WINDOW};
-use crate::lane::{Lane, Secret};
+use crate::lane::Secret;
 use crate::spline::{Density, Slope, Table};
 use crate::{RandomSource, SourceError, ct};
 
@@ -44,17 +44,18 @@ pub struct Supply<'a> {
     pub tables: &'a dyn Tables,
     /// The random bytes.
     pub source: &'a mut dyn RandomSource,
-    /// Scratch space for a batch of either spline. It holds secrets afterwards.
+    /// Room for a batch of either spline: its random bytes, and for counts their values too. It holds
+    /// secrets afterwards.
     pub random: &'a mut [u8],
-    /// In the long form, two rows for the lower digits of the shifts. They last as the [`State`] does.
-    pub low_digits: &'a mut [[i64; BATCH]],
+    /// In the long form, a batch's values of 16 bytes and then its words. They last as the [`State`] does.
+    pub long_shifts: &'a mut [u8],
 }
 
 /// The secrets that last from one draw to the next. They are wiped on drop.
 #[derive(Debug, Default)]
 pub struct State {
-    /// Each shift's value, to its first digit.
-    pub(super) shifts: Secret<i64, BATCH>,
+    /// In the short form, a batch's values of 8 bytes.
+    pub(super) shifts: Secret<u8, { 8 * BATCH }>,
     pub(super) counts: Secret<i64, BATCH>,
     /// How many are unused.
     pub(super) left: usize,
@@ -62,47 +63,54 @@ pub struct State {
     count_pools: (Pool<2>, Pool<4>, Pool<8>),
 }
 
-impl Supply<'_> {
-    /// A batch whose escapes all had entries of their own in the window.
-    fn batch<L: Lane, const W: usize>(
-        &mut self,
-        (table, schedule): (&Table, &Schedule),
-        density: &impl Density,
-        pool: &mut Pool<W>,
-        out: &mut [L; BATCH],
-    ) -> Result<(), SourceError> {
-        for _ in 0..PATIENCE {
-            let (source, random) = (&mut *self.source, &mut *self.random);
-            let escapes =
-                table.fill_under(density, (self.cpu, schedule), source, random, pool, out)?;
-            // Only a batch that is thrown away has too many, and its own bytes decide that.
-            let spoilt = ct::top_bit((WINDOW as u64).wrapping_sub(escapes.into()));
-            if ct::declassify(spoilt) == 0 {
-                return Ok(());
-            }
-            pool.restart();
+/// A batch whose escapes all had entries of their own in the window.
+fn batch<const W: usize>(
+    (table, schedule, density): (&Table, &Schedule, &impl Density),
+    (cpu, source, random): (Cpu, &mut dyn RandomSource, &mut [u8]),
+    pool: &mut Pool<W>,
+    out: &mut [u8],
+) -> Result<(), SourceError> {
+    for _ in 0..PATIENCE {
+        let escapes = table.fill_under(density, (cpu, schedule), source, random, pool, out)?;
+        // Only a batch that is thrown away has too many, and its own bytes decide that.
+        let spoilt = ct::top_bit((WINDOW as u64).wrapping_sub(escapes.into()));
+        if ct::declassify(spoilt) == 0 {
+            return Ok(());
         }
-        Err(SourceError::Failed)
+        pool.restart();
     }
+    Err(SourceError::Failed)
+}
 
-    fn counts<L: Lane, const W: usize>(
+impl Supply<'_> {
+    fn counts<const W: usize>(
         &mut self,
-        (table, schedule, offset): &(Table, &Schedule, i64),
+        &(ref table, schedule, offset): &(Table, &Schedule, i64),
         pool: &mut Pool<W>,
         counts: &mut [i64; BATCH],
     ) -> Result<(), SourceError> {
-        let (mut values, offset) = (Secret::<L, BATCH>::default(), *offset);
-        self.batch((table, schedule), &table.curve, pool, &mut values.0)?;
-        let values = &values.0;
+        let (values, random) = self.random.split_at_mut(W * BATCH);
+        batch(
+            (table, schedule, &table.curve),
+            (self.cpu, self.source, random),
+            pool,
+            values,
+        )?;
+        let (values, _) = values.as_chunks::<W>();
         self.cpu.vectorize(
             #[inline(always)]
-            move || {
-                for (count, value) in counts.iter_mut().zip(values) {
-                    *count = (value.widen() as i64).wrapping_sub(offset);
-                }
-            },
+            move || widen(values, offset, counts),
         );
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn widen<const W: usize>(values: &[[u8; W]], offset: i64, counts: &mut [i64; BATCH]) {
+    for (count, value) in counts.iter_mut().zip(values) {
+        let mut bytes = [0; 8];
+        bytes[..W].copy_from_slice(value);
+        *count = i64::from_le_bytes(bytes).wrapping_sub(offset);
     }
 }
 
@@ -111,55 +119,25 @@ impl State {
     #[cold]
     #[inline(never)]
     pub(super) fn refill(&mut self, supply: &mut Supply) -> Result<(), SourceError> {
-        let Splines {
-            shifts: (table, schedule),
-            slope,
-            counts,
-        } = supply.tables.splines();
-        let (spline, shifts) = ((&table, schedule), &mut self.shifts.0);
+        let splines = supply.tables.splines();
+        let spline = (&splines.shifts.0, splines.shifts.1, &splines.slope);
+        let bytes: (_, &mut dyn RandomSource, _) = (supply.cpu, supply.source, &mut *supply.random);
         if supply.scale.long {
-            let mut values = Secret::<i128, BATCH>::default();
-            supply.batch(spline, &slope, &mut self.shift_pools.1, &mut values.0)?;
-            let words = &mut supply.random[..LOW_BYTES * BATCH];
-            supply.source.fill_bytes(words)?;
-            let (values, words, low_digits) =
-                (&values.0, words.as_chunks().0, &mut *supply.low_digits);
-            supply.cpu.vectorize(
-                #[inline(always)]
-                move || split(values, words, shifts, low_digits),
-            );
+            let (values, words) = supply.long_shifts.split_at_mut(16 * BATCH);
+            batch(spline, bytes, &mut self.shift_pools.1, values)?;
+            supply.source.fill_bytes(&mut words[..LOW_BYTES * BATCH])?;
         } else {
-            supply.batch(spline, &slope, &mut self.shift_pools.0, shifts)?;
+            batch(spline, bytes, &mut self.shift_pools.0, &mut self.shifts.0)?;
         }
-        if let Some(spline) = &counts {
+        if let Some(spline) = &splines.counts {
             let (pools, counts) = (&mut self.count_pools, &mut self.counts.0);
             match spline.0.value_bytes() {
-                2 => supply.counts::<i16, 2>(spline, &mut pools.0, counts),
-                4 => supply.counts::<i32, 4>(spline, &mut pools.1, counts),
-                _ => supply.counts::<i64, 8>(spline, &mut pools.2, counts),
+                2 => supply.counts(spline, &mut pools.0, counts),
+                4 => supply.counts(spline, &mut pools.1, counts),
+                _ => supply.counts(spline, &mut pools.2, counts),
             }?;
         }
         self.left = BATCH;
         Ok(())
-    }
-}
-
-/// The digits of each value with the low 56 bits of its word after it.
-#[inline(always)]
-fn split(
-    values: &[i128; BATCH],
-    words: &[[u8; LOW_BYTES]],
-    firsts: &mut [i64; BATCH],
-    low_digits: &mut [[i64; BATCH]],
-) {
-    let [seconds, thirds] = low_digits else {
-        panic!("the long form has two rows of lower digits");
-    };
-    for (i, &word) in words[..BATCH].iter().enumerate() {
-        let (low, high) = (values[i] as u64, (values[i] >> 64) as u64);
-        let word = u64::from_le_bytes(word);
-        firsts[i] = (high << 42 | low >> 22) as i64;
-        seconds[i] = (low << 42 >> 25 | word << 8 >> 47) as i64;
-        thirds[i] = (word << 25 >> 25) as i64;
     }
 }

@@ -4,8 +4,7 @@ use isogauss_core::RandomSource;
 use isogauss_core::alias::BATCH;
 use isogauss_core::arch::floats::{Watch, fence};
 use isogauss_core::arch::{Cpu, dit::Dit};
-use isogauss_core::lane::wipe;
-use isogauss_core::per_call::shift::{Draws, Fixed, State, Strides, Supply};
+use isogauss_core::per_call::shift::{Draws, Fixed, LOW_BYTES, State, Strides, Supply};
 
 use super::plan::Plan;
 use super::proof::smoothing;
@@ -31,14 +30,8 @@ pub struct Shift {
 pub struct ShiftMemory {
     state: Box<State>,
     random: Scratch,
-    low_digits: Box<[[i64; BATCH]]>,
+    long_shifts: Scratch,
     watch: Watch,
-}
-
-impl Drop for ShiftMemory {
-    fn drop(&mut self) {
-        wipe(self.low_digits.as_flattened_mut());
-    }
 }
 
 impl Shift {
@@ -127,7 +120,7 @@ impl Shift {
         ShiftMemory {
             state: Box::default(),
             random: Scratch::new(self.plan.scratch_bytes()),
-            low_digits: vec![[0; BATCH]; self.limbs() - 1].into(),
+            long_shifts: Scratch::new((16 + LOW_BYTES) * BATCH * usize::from(self.plan.scale.long)),
             watch: Watch::default(),
         }
     }
@@ -151,27 +144,53 @@ impl Shift {
         &self,
         memory: &mut ShiftMemory,
         source: &mut dyn RandomSource,
-        mut center: f64,
-        mut sigma: Strides,
+        center: f64,
+        mut sigma: f64,
     ) -> Result<i64, Error> {
-        if !memory.watch.trusts() {
-            return self.one_strictly(memory, source, center, sigma);
+        let scale = &self.plan.scale;
+        if scale.count_bits == 0 {
+            return self.one_prepared(memory, source, center, &[0; 3][..self.limbs()]);
+        }
+        if scale.long || !memory.state.is_ready() || !memory.watch.trusts() {
+            return self.one_slowly(memory, source, center, Strides::Plain(&[sigma]));
         }
         let _dit = Dit::set();
-        fence(&mut center);
         fence(&mut sigma);
-        Ok(self.draws(memory, source).one(center, sigma)?)
+        Ok(memory.state.one(scale, center, scale.short(sigma)))
+    }
+
+    /// [`Self::one`] with the limbs of a stride.
+    #[inline(always)]
+    pub fn one_prepared(
+        &self,
+        memory: &mut ShiftMemory,
+        source: &mut dyn RandomSource,
+        center: f64,
+        limbs: &[u64],
+    ) -> Result<i64, Error> {
+        match *limbs {
+            [stride] if memory.state.is_ready() => {
+                let _dit = Dit::set();
+                Ok(memory.state.one(&self.plan.scale, center, [stride]))
+            }
+            _ => self.one_slowly(memory, source, center, Strides::Prepared(limbs)),
+        }
     }
 
     #[cold]
-    fn one_strictly(
+    #[inline(never)]
+    fn one_slowly(
         &self,
         memory: &mut ShiftMemory,
         source: &mut dyn RandomSource,
         center: f64,
         sigma: Strides,
     ) -> Result<i64, Error> {
-        self.lend(memory, source, move |draws| Ok(draws.one(center, sigma)?))
+        let mut out = [0];
+        self.lend(memory, source, |draws| {
+            Ok(draws.fill(&mut out, &[center], sigma)?)
+        })?;
+        Ok(out[0])
     }
 
     #[inline(always)]
@@ -186,7 +205,7 @@ impl Shift {
             tables: &self.plan,
             source,
             random: memory.random.bytes(),
-            low_digits: &mut memory.low_digits,
+            long_shifts: memory.long_shifts.bytes(),
         };
         Draws(&mut memory.state, supply)
     }

@@ -172,10 +172,11 @@ impl Plan {
             .chain(counts)
     }
 
-    /// The room that a batch's random bytes need.
+    /// The room that a batch needs.
     pub fn scratch_bytes(&self) -> usize {
-        let each = self.pooled().map(|(table, _)| table.view().batch_bytes());
-        each.fold(LOW_BYTES * BATCH, usize::max)
+        let counts = self.counts.as_ref().map(|(table, _)| table.view());
+        let counts = counts.map_or(0, |view| view.batch_bytes() + view.value_bytes() * BATCH);
+        counts.max(self.shifts.0.spline.view().batch_bytes())
     }
 
     /// What the certificate says.
