@@ -104,7 +104,12 @@ const ROWS: [(&str, Law, Way, Option<f64>); 10] = [
         Way::Chained,
         Some(13.0),
     ),
-    ("The same, with prepared widths", FALCON, Way::ChainedPrepared, Some(13.0)),
+    (
+        "The same, with prepared widths",
+        FALCON,
+        Way::ChainedPrepared,
+        Some(13.0),
+    ),
     (
         "Centres at 128 bits, σ = 2.2",
         (2.2, 2.2, 128),
@@ -146,10 +151,23 @@ fn entrant(
         for _ in 0..arrays {
             let out = black_box(&mut out[..]);
             match way {
-                Way::Single => out[0] = centers.iter().map(|&center| sampler.sample(center, black_box(SIGMA)).unwrap()).sum(),
-                Way::Chained => out[0] = centers.iter().fold(0, |z, center| sampler.sample(center - z as f64, black_box(SIGMA)).unwrap()),
+                Way::Single => {
+                    out[0] = centers
+                        .iter()
+                        .map(|&center| sampler.sample(center, black_box(SIGMA)).unwrap())
+                        .sum()
+                }
+                Way::Chained => {
+                    out[0] = centers.iter().fold(0, |z, center| {
+                        sampler.sample(center - z as f64, black_box(SIGMA)).unwrap()
+                    })
+                }
                 Way::ChainedPrepared => {
-                    let next = |z, (i, center)| sampler.sample_prepared(center - z as f64, &prepared, i).unwrap();
+                    let next = |z, (i, center)| {
+                        sampler
+                            .sample_prepared(center - z as f64, &prepared, i)
+                            .unwrap()
+                    };
                     out[0] = centers.iter().enumerate().fold(0, next);
                 }
                 Way::Centers => sampler.fill(out, centers, &[least]).unwrap(),
@@ -162,14 +180,18 @@ fn entrant(
 }
 
 fn main() -> Result<()> {
-    if let Ok(row) = std::env::var("ZZ") { let (_, law, way, _) = ROWS[row.parse::<usize>()?]; let centers = &Vec::from_iter((0..COUNT).map(|i| i as f64 * 0.377 - 700.0)); let mut f = entrant(Shift, law, way, centers, 16).unwrap(); let mut best = f64::MAX; for _ in 0..2000 { let t = std::time::Instant::now(); black_box(f()); best = best.min(t.elapsed().as_nanos() as f64 / 65536.0); } println!("{best}"); return Ok(()); } //ZZ
     let centers = &Vec::from_iter((0..COUNT).map(|i| i as f64 * 0.377 - 700.0));
     let mut race = Race::default();
     let ids = ROWS.map(|(_, law, way, _)| {
         // Long roots are so slow that the pool does not show.
-        let arrays = if matches!((law.2, way), (128, Way::Plain)) { 1 } else { ARRAYS };
-        [Shift, Rejection]
-            .map(|method| Some(race.add(arrays * COUNT, entrant(method, law, way, centers, arrays)?)))
+        let arrays = if matches!((law.2, way), (128, Way::Plain)) {
+            1
+        } else {
+            ARRAYS
+        };
+        [Shift, Rejection].map(|method| {
+            Some(race.add(arrays * COUNT, entrant(method, law, way, centers, arrays)?))
+        })
     });
     let peer = pqclean::sampler(SIGMA_MIN).map(|mut sample| {
         race.add(COUNT, move || {

@@ -7,7 +7,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use isogauss::{
-    Backend, DiscreteGaussian, Generator, Keystream, Method, PerCallGaussian, RandomSource, Timing,
+    Backend, DiscreteGaussian, Generator, Keystream, Method, PerCallGaussian, PerCallMethod,
+    RandomSource, Timing,
 };
 use isogauss_audit::arch::tape;
 use isogauss_audit::{Cycle, seeded_bytes};
@@ -120,20 +121,27 @@ fn outputs(method: Method) -> Experiment {
 }
 
 /// The least width about a whole centre, against random ones. Both have fresh random bytes.
-fn per_call(least: f64, most: f64) -> Experiment {
-    experiment(format!("per-call/{least}-{most}"), false, move |backend| {
-        let builder = PerCallGaussian::builder(least, most).backend(backend);
-        let source = Keystream::new(Generator::Aes256, &[1; 32], 0);
-        let mut sampler = builder.build().unwrap().sampler(source);
-        move |random| {
-            let (mut bytes, mut out) = ([[0; 4]; 2], [0; COUNT]);
-            let class = fixed_or_random(random, bytes.as_flattened_mut(), 0);
-            let [center, width] = bytes.map(|x| f64::from(u32::from_le_bytes(x)) / 2f64.powi(32));
-            let (centers, sigmas) = ([center; COUNT], [least + (most - least) * width; COUNT]);
-            let time = timed(&mut || sampler.fill(&mut out, &centers, &sigmas).unwrap());
-            (class, time)
-        }
-    })
+fn per_call(method: PerCallMethod, least: f64, most: f64) -> Experiment {
+    experiment(
+        format!("per-call/{method}/{least}-{most}"),
+        false,
+        move |backend| {
+            let builder = PerCallGaussian::builder(least, most)
+                .method(method)
+                .backend(backend);
+            let source = Keystream::new(Generator::Aes256, &[1; 32], 0);
+            let mut sampler = builder.build().unwrap().sampler(source);
+            move |random| {
+                let (mut bytes, mut out) = ([[0; 4]; 2], [0; COUNT]);
+                let class = fixed_or_random(random, bytes.as_flattened_mut(), 0);
+                let [center, width] =
+                    bytes.map(|x| f64::from(u32::from_le_bytes(x)) / 2f64.powi(32));
+                let (centers, sigmas) = ([center; COUNT], [least + (most - least) * width; COUNT]);
+                let time = timed(&mut || sampler.fill(&mut out, &centers, &sigmas).unwrap());
+                (class, time)
+            }
+        },
+    )
 }
 
 /// A key of zeros against random ones.
@@ -219,7 +227,12 @@ pub fn all() -> Vec<Experiment> {
     // This modulus is within the support, and so takes Barrett's reduction.
     let modulo: Draw = |sampler, out| sampler.fill_modulo(out, 7);
     all.push(bytes("modulo/bytes".into(), false, Method::Alias, modulo));
-    all.extend([per_call(1.2778, 1.8205), per_call(1000.0, 3000.0)]);
+    all.extend([
+        per_call(PerCallMethod::Rejection, 1.2778, 1.8205),
+        per_call(PerCallMethod::Rejection, 1000.0, 3000.0),
+        per_call(PerCallMethod::Shift, 1.2778, 1.8205),
+        per_call(PerCallMethod::Shift, 1.5, 5000.0),
+    ]);
     all.extend(Generator::ALL.iter().copied().map(keystream));
     let schemes = [Scheme::FALCON_512, Scheme::BLZZRD_1, Scheme::RING_TESLA];
     all.extend(schemes.map(|scheme| signing(&format!("{scheme}/keys"), scheme, None)));

@@ -11,7 +11,7 @@ use crate::limbs::scale;
 /// Arguments that are copied or prepared together.
 const CHUNK: usize = 256;
 /// Centres that are split together.
-const SPLIT: usize = 128;
+const SPLIT: usize = 64;
 
 /// The widths of an array: one for each sample, or one for all.
 #[derive(Clone, Copy)]
@@ -266,6 +266,13 @@ fn sums<C: Argument, const LONG: bool, const N: usize>(
 ) {
     let limbs = 1 + usize::from(LONG);
     let ((values, _), (words, _)) = (values.as_chunks(), words.as_chunks());
+    if !LONG && N == 0 {
+        for ((out, center), &value) in out.iter_mut().zip(centers).zip(values) {
+            let shift = [i64::from_le_bytes(value).wrapping_add(bias), 0, 0];
+            *out = sum::<false>(center.digits(), shift, &[], 0);
+        }
+        return;
+    }
     let mut digits = [[0; SPLIT]; 3];
     for (start, out) in (0..).step_by(SPLIT).zip(out.chunks_mut(SPLIT)) {
         let length = out.len().min(SPLIT);
