@@ -13,6 +13,7 @@ mod knuth_yao;
 mod mixtures;
 mod model;
 mod pool;
+mod shift;
 mod shuffled;
 mod sources;
 mod spline;

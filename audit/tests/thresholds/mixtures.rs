@@ -144,7 +144,7 @@ impl Spline {
     }
 
     /// The spline's density, in units of 2^−32.
-    fn floor(&self, cell: usize, u: u128) -> u64 {
+    pub fn floor(&self, cell: usize, u: u128) -> u64 {
         let part = |carry: usize| {
             let x = cell as i64 - carry as i64;
             let weight = self.weights.get((x - 128).max(127 - x) as usize);

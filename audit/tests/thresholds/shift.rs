@@ -40,7 +40,10 @@ fn one() -> BigInt {
 /// A number of 2^−128.
 fn fixed(x: &BigInt) -> Fixed {
     let fraction = x & ((one() << 128) - 1);
-    Fixed::new((x >> 128u8).try_into().unwrap(), u128::try_from(fraction).unwrap())
+    Fixed::new(
+        (x >> 128u8).try_into().unwrap(),
+        u128::try_from(fraction).unwrap(),
+    )
 }
 
 /// A spline, and the state of its epoch.
@@ -68,8 +71,14 @@ impl Feed {
 
     /// The spline is zero in this cell, so V = 0 is accepted.
     fn filler(&self, n: usize) -> (Trial, bool) {
-        let (cell, u) = (95 - n % 3, (n as u128 * 0x9e37_79b9_7f4a_7c15_f39c) % (1 << self.spline.bits));
-        (Trial(self.spline.cells.draw_for(cell).unwrap(), u, BigUint::ZERO), true)
+        let (cell, u) = (
+            95 - n % 3,
+            (n as u128 * 0x9e37_79b9_7f4a_7c15_f39c) % (1 << self.spline.bits),
+        );
+        (
+            Trial(self.spline.cells.draw_for(cell).unwrap(), u, BigUint::ZERO),
+            true,
+        )
     }
 
     /// Writes the bytes of a batch with this many escapes, and returns its samples.
@@ -129,12 +138,25 @@ impl Rig {
             backend.is_available() && (!emulated() || **backend == Backend::best())
         };
         let builder = PerCallGaussian::builder(least, most).precision(bits);
-        let build = |&backend| builder.clone().method(PerCallMethod::Shift).backend(backend).build().unwrap();
+        let build = |&backend| {
+            builder
+                .clone()
+                .method(PerCallMethod::Shift)
+                .backend(backend)
+                .build()
+                .unwrap()
+        };
         let gaussians = Vec::from_iter(Backend::ALL.iter().filter(wanted).map(build));
         let json: Value = serde_json::from_str(&gaussians[0].certificate().to_json()).unwrap();
         // Both ends, their neighbours, and widths whose squares less the least's have every size.
-        let between = (1..200).map(|i| least + (most - least) * 0.71f64.powi(i / 2) * (1.0 - f64::from(i) / 997.0));
-        let ends = [least, most, least.next_up().min(most), most.next_down().max(least)];
+        let between = (1..200)
+            .map(|i| least + (most - least) * 0.71f64.powi(i / 2) * (1.0 - f64::from(i) / 997.0));
+        let ends = [
+            least,
+            most,
+            least.next_up().min(most),
+            most.next_down().max(least),
+        ];
         Self {
             gaussians,
             engine: Shift::new(Cpu::best(), range, bits).unwrap(),
@@ -145,7 +167,10 @@ impl Rig {
     }
 
     fn feeds(&self) -> (Feed, Option<Feed>) {
-        (Feed::new(&self.plan["shifts"]).unwrap(), Feed::new(&self.plan["counts"]))
+        (
+            Feed::new(&self.plan["shifts"]).unwrap(),
+            Feed::new(&self.plan["counts"]),
+        )
     }
 
     fn number(&self, key: &str) -> f64 {
@@ -158,7 +183,13 @@ impl Rig {
         prepare(&self.engine, &mut limbs);
         let stride = |limbs: &[u64]| match limbs {
             &[short] => BigInt::from(short) << 130,
-            _ => limbs.iter().rev().fold(BigInt::ZERO, |sum, &limb| (sum << 64) + limb) * 2,
+            _ => {
+                limbs
+                    .iter()
+                    .rev()
+                    .fold(BigInt::ZERO, |sum, &limb| (sum << 64) + limb)
+                    * 2
+            }
         };
         limbs.chunks(self.engine.limbs()).map(stride).collect()
     }
@@ -169,17 +200,24 @@ impl Rig {
         let values = shifts.batch(escapes, &mut tape.bytes);
         let words = seeded_bytes(5, 8 * BATCH * usize::from(self.long));
         tape.bytes.extend(&words);
-        let counts = counts.as_mut().map(|feed| feed.batch(escapes, &mut tape.bytes));
+        let counts = counts
+            .as_mut()
+            .map(|feed| feed.batch(escapes, &mut tape.bytes));
         for (i, value) in values.into_iter().enumerate() {
             let count = counts.as_ref().map_or(0, |counts| counts[i]);
             let product = &strides[tape.sums.len() % strides.len()] * count;
-            tape.sums.push((one() << 127) + match self.long {
-                true => {
-                    let low = BigInt::from(BigUint::from_bytes_le(&words[8 * i..][..7]));
-                    (BigInt::from(value) << 56) + low + ((product - u8::from(count < 0)) >> 64)
-                }
-                false => (((product + (one() << 141)) >> 142) + value) << 78,
-            });
+            tape.sums.push(
+                (one() << 127)
+                    + match self.long {
+                        true => {
+                            let low = BigInt::from(BigUint::from_bytes_le(&words[8 * i..][..7]));
+                            (BigInt::from(value) << 56)
+                                + low
+                                + ((product - u8::from(count < 0)) >> 64)
+                        }
+                        false => (((product + (one() << 141)) >> 142) + value) << 78,
+                    },
+            );
         }
     }
 
@@ -194,7 +232,8 @@ impl Rig {
         let sigmas = Vec::from_iter(self.sigmas.iter().copied().cycle().take(sums.len()));
         // The short form rounds a centre to nearest.
         let tie = BigInt::from(u128::from(!self.long) << 77);
-        let edges = [0, 1].map(|below| Vec::from_iter(sums.iter().map(|sum| fixed(&(-sum - &tie - below)))));
+        let edges = [0, 1]
+            .map(|below| Vec::from_iter(sums.iter().map(|sum| fixed(&(-sum - &tie - below)))));
         self.gaussians.iter().all(|gaussian| {
             let (widths, mut out) = (gaussian.prepare(&sigmas).unwrap(), vec![7; sums.len()]);
             edges.iter().zip([0, -1]).all(|(centers, expected)| {
@@ -212,48 +251,87 @@ impl Rig {
         let grid = if self.long { 0 } else { 78 };
         (-3..=1).all(|nudge: i64| {
             // In units of 2^−53, and odd, so never a tie.
-            let near = |sum: &BigInt| 2 * nudge - 1 - (i64::try_from(sum >> 75 & ((one() << 53) - 1)).unwrap() & !1);
+            let near = |sum: &BigInt| {
+                2 * nudge - 1 - (i64::try_from(sum >> 75 & ((one() << 53) - 1)).unwrap() & !1)
+            };
             let near = Vec::from_iter(sums.iter().map(|sum| near(sum).max(1 - (1 << 53))));
-            let rounded = |&center: &i64| ((BigInt::from(center) << 75) + (one() << grid >> 1)) >> grid << grid;
-            let sample = |(center, sum): (BigInt, &BigInt)| i64::try_from((center + sum) >> 128).unwrap();
+            let rounded = |&center: &i64| {
+                ((BigInt::from(center) << 75) + (one() << grid >> 1)) >> grid << grid
+            };
+            let sample =
+                |(center, sum): (BigInt, &BigInt)| i64::try_from((center + sum) >> 128).unwrap();
             let expected = Vec::from_iter(near.iter().map(rounded).zip(sums).map(sample));
             let centers = Vec::from_iter(near.iter().map(|&center| center as f64 / 2f64.powi(53)));
             let arguments = || centers.iter().zip(&sigmas);
 
             let (engine, mut source) = (&self.engine, &bytes[..]);
-            let walked = self.long || engine.lend(&mut engine.memory(), &mut source, |draws| {
-                let step = |(&c, &sigma)| draws.step(c, engine.plan.scale.short(sigma)).unwrap() as i64;
-                Ok(arguments().map(step).eq(expected.iter().copied()))
-            }).unwrap();
-            walked && self.gaussians.iter().all(|gaussian| {
-                let (mut sampler, mut out) = (gaussian.sampler(&bytes[..]), vec![0; sums.len()]);
-                gaussian.sampler(&bytes[..]).fill(&mut out, &centers, &sigmas).unwrap();
-                out == expected && arguments().map(|(&c, &sigma)| sampler.sample(c, sigma).unwrap()).eq(out)
-            })
+            let walked = self.long
+                || engine
+                    .lend(&mut engine.memory(), &mut source, |draws| {
+                        let step = |(&c, &sigma)| {
+                            draws.step(c, engine.plan.scale.short(sigma)).unwrap() as i64
+                        };
+                        Ok(arguments().map(step).eq(expected.iter().copied()))
+                    })
+                    .unwrap();
+            walked
+                && self.gaussians.iter().all(|gaussian| {
+                    let (mut sampler, mut out) =
+                        (gaussian.sampler(&bytes[..]), vec![0; sums.len()]);
+                    gaussian
+                        .sampler(&bytes[..])
+                        .fill(&mut out, &centers, &sigmas)
+                        .unwrap();
+                    out == expected
+                        && arguments()
+                            .map(|(&c, &sigma)| sampler.sample(c, sigma).unwrap())
+                            .eq(out)
+                })
         })
     }
 
     /// The true density of a cell at the middle of a value.
     fn density(&self, spline: &Spline, value: u128) -> Real {
-        let (grid, variance) = (self.number("grid_bits") as i64, Real::from_f64(self.number("base_sigma")).pow(2));
+        let (grid, variance) = (
+            self.number("grid_bits") as i64,
+            Real::from_f64(self.number("base_sigma")).pow(2),
+        );
         let y = Real::from(2 * (value as i128 - spline.constant) + 1) >> (grid + 1);
-        let t = Real::pow2(-1) + if y.surely_at_most(&Real::pow2(-2)) { -y } else { y };
+        let t = Real::pow2(-1)
+            + if y.surely_at_most(&Real::pow2(-2)) {
+                -y
+            } else {
+                y
+            };
         let term = |i: u32| {
             let u = &t + Real::from(i);
             (-(u.pow(2) / &variance) >> 1).exp() * u
         };
         let count = (16.0 * self.number("base_sigma")) as u32;
         let sum: Real = (0..count).map(term).sum();
-        (sum / &variance / ((&variance * Real::pi()) << 1).sqrt()) >> (grid - i64::from(spline.bits))
+        (sum / &variance / ((&variance * Real::pi()) << 1).sqrt())
+            >> (grid - i64::from(spline.bits))
     }
 
     /// The values on both sides of the splice, the ends of the support, and one in every few cells.
     fn probes(&self, spline: &Spline) -> Vec<u128> {
         let splice = spline.constant as u128 + (1 << (self.number("grid_bits") as u32 - 2));
         let cells = Vec::from_iter(spline.support());
-        let ends = [spline.value(cells[0], 0), spline.value(cells[cells.len() - 1] + 1, 0) - 1];
-        let inner = cells.iter().step_by(5).map(|&cell| spline.value(cell, (cell as u128 * 0x9e37_79b9_7f4a_7c15_f39c) % (1 << spline.bits)));
-        [splice - 1, splice].into_iter().chain(ends).chain(inner).collect()
+        let ends = [
+            spline.value(cells[0], 0),
+            spline.value(cells[cells.len() - 1] + 1, 0) - 1,
+        ];
+        let inner = cells.iter().step_by(5).map(|&cell| {
+            spline.value(
+                cell,
+                (cell as u128 * 0x9e37_79b9_7f4a_7c15_f39c) % (1 << spline.bits),
+            )
+        });
+        [splice - 1, splice]
+            .into_iter()
+            .chain(ends)
+            .chain(inner)
+            .collect()
     }
 
     /// Whether the density and its estimate keep their margins, and trials are accepted as Theorem 11
@@ -265,7 +343,10 @@ impl Rig {
             for &value in values {
                 let (truth, point) = (density(&spline, value), value << (120 - spline.bits));
                 let within = |limbs: &[u64], margin: u64| {
-                    let got = limbs.iter().rev().fold(BigInt::ZERO, |sum, &limb| (sum << 64) + limb);
+                    let got = limbs
+                        .iter()
+                        .rev()
+                        .fold(BigInt::ZERO, |sum, &limb| (sum << 64) + limb);
                     let error = Real::from(got) - (truth.clone() << (64 * limbs.len() as i64));
                     error.abs().surely_at_most(&Real::from(margin))
                 };
@@ -277,9 +358,21 @@ impl Rig {
                 let room = truth - (Real::from(spline.floor(cell, u)) >> 32);
                 let unit = Real::from(spline.heights[cell] * spline.unit) >> (40 + 128);
                 let last = ((&room - Real::pow2(-141)) / &unit).floor() - 1;
-                let trial = |fraction: BigInt| Some(Trial(spline.cells.draw_for(cell)?, u, fraction.to_biguint()?));
-                feeds.0.script.extend(trial((room / unit).floor()).map(|trial| (trial, false)));
-                feeds.0.script.extend(trial(last).map(|trial| (trial, true)));
+                let trial = |fraction: BigInt| {
+                    Some(Trial(
+                        spline.cells.draw_for(cell)?,
+                        u,
+                        fraction.to_biguint()?,
+                    ))
+                };
+                feeds
+                    .0
+                    .script
+                    .extend(trial((room / unit).floor()).map(|trial| (trial, false)));
+                feeds
+                    .0
+                    .script
+                    .extend(trial(last).map(|trial| (trial, true)));
             }
             close && self.agrees(&self.tape(feeds, 1, POOL))
         })
@@ -288,14 +381,25 @@ impl Rig {
     /// Whether σ0² + K²·w² is within a factor 1 ± 2^`log2_error` of σ², for both kinds of width.
     fn strides_are_within(&self, log2_error: f64) -> bool {
         let real = Real::from_f64;
-        let exact = Vec::from_iter(self.sigmas.iter().map(|&sigma| fixed(&(real(sigma) << 128).floor())));
+        let exact = Vec::from_iter(
+            self.sigmas
+                .iter()
+                .map(|&sigma| fixed(&(real(sigma) << 128).floor())),
+        );
         let plain = self.strides(|engine, limbs| engine.prepare(&self.sigmas, limbs));
         let exact = self.strides(|engine, limbs| engine.prepare_fixed(&exact, limbs));
-        plain.into_iter().chain(exact).zip(self.sigmas.iter().cycle()).all(|(stride, &sigma)| {
-            let added = Real::from(stride) << (self.number("count_bits") as i64 - 192);
-            let variance = added.pow(2) + real(self.number("base_sigma")).pow(2);
-            (variance / real(sigma).pow(2) - Real::from(1)).abs().log2_ceil() <= log2_error
-        })
+        plain
+            .into_iter()
+            .chain(exact)
+            .zip(self.sigmas.iter().cycle())
+            .all(|(stride, &sigma)| {
+                let added = Real::from(stride) << (self.number("count_bits") as i64 - 192);
+                let variance = added.pow(2) + real(self.number("base_sigma")).pow(2);
+                (variance / real(sigma).pow(2) - Real::from(1))
+                    .abs()
+                    .log2_ceil()
+                    <= log2_error
+            })
     }
 }
 
@@ -320,9 +424,15 @@ fn sums_are_exact_in_every_form() {
 fn trials_and_strides_keep_their_bounds() {
     for law in LAWS {
         let rig = Rig::new(law);
-        assert!(rig.trials_agree(|spline, value| rig.density(spline, value)), "{law:?}");
+        assert!(
+            rig.trials_agree(|spline, value| rig.density(spline, value)),
+            "{law:?}"
+        );
         let error = rig.plan["log2_width_error"].as_f64();
-        assert!(error.is_none_or(|error| rig.strides_are_within(error)), "{law:?}");
+        assert!(
+            error.is_none_or(|error| rig.strides_are_within(error)),
+            "{law:?}"
+        );
     }
 }
 
@@ -332,13 +442,25 @@ fn the_digits_of_a_double_are_nearest() {
     let random = random.as_chunks().0.iter().zip(0..).map(|(&bytes, i)| {
         f64::from_bits(u64::from_le_bytes(bytes) & !(0x7ff << 52) | (1084 - i % 200) << 52)
     });
-    let edges = [0.0, 5e-324, 2e-308, 0.5, 1.0f64.next_down(), 2f64.powi(62).next_down()];
+    let edges = [
+        0.0,
+        5e-324,
+        2e-308,
+        0.5,
+        1.0f64.next_down(),
+        2f64.powi(62).next_down(),
+    ];
     for x in random.chain(edges).chain(edges.map(|x| -x)) {
         let (whole, [first, second, third]) = x.digits();
         let short = Real::from(whole) + (Real::from(first) >> 50);
         let long = &short + (Real::from(second) >> 89) + (Real::from(third) >> 128);
         for (got, bits) in [(short, 51), (long, 129)] {
-            assert!((got - Real::from_f64(x)).abs().surely_at_most(&Real::pow2(-bits)), "{x:e}");
+            assert!(
+                (got - Real::from_f64(x))
+                    .abs()
+                    .surely_at_most(&Real::pow2(-bits)),
+                "{x:e}"
+            );
         }
     }
 }
