@@ -55,7 +55,10 @@ fn case(method: PerCallMethod, least: f64, most: f64, precision: u32) -> Case {
                             .map(|f| Fixed::new((f as i64) >> 9, f)),
                     );
                     let exact = fractions.take(1).map(|f| {
-                        Fixed::new(most as i64, (3 << 126) * u128::from(most < 2.0) | f >> 20)
+                        Fixed::new(
+                            most as i64,
+                            ((3 * u128::from(most < 2.0)) << 126) | (f >> 20),
+                        )
                     });
                     let exact = (least < most)
                         .then(|| gaussian.prepare_fixed(&Vec::from_iter(exact)).unwrap());

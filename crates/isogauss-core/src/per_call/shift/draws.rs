@@ -206,9 +206,10 @@ impl Draws<'_> {
                 BATCH - self.0.left,
                 (out.len() - done).min(most).min(self.0.left),
             );
-            let centers = one_center
-                .as_ref()
-                .map_or_else(|| &centers[done..], |one| one);
+            let centers = match &one_center {
+                Some(one) => one,
+                None => &centers[done..],
+            };
             if let (Some(room), None, Strides::Plain(sigmas)) = (&mut room, one_stride, sigmas) {
                 let sigmas = &sigmas[done..][..count];
                 cpu.vectorize(
