@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::{Display, Write};
+use std::ops::Range;
 use std::str::FromStr;
 
 use isogauss::{
-    Backend, Codec, DiscreteGaussian, Generator, Keystream, Method, PerCallGaussian, RandomSource,
+    Backend, Codec, DiscreteGaussian, Fixed, Generator, Keystream, Method, PerCallGaussian,
+    PerCallMethod, PerCallSampler, RandomSource,
 };
 use shake::{ExtendableOutput, Shake256, Update};
 
@@ -18,7 +20,7 @@ const SEED: u8 = 7;
 
 pub struct Case<'a> {
     pub digest: &'a str,
-    /// The name of a method, or `per-call`, `codec` or `keystream`.
+    /// The name of a method, or `per-call`, `shift`, `codec` or `keystream`.
     pub subject: &'a str,
     options: &'a str,
 }
@@ -59,7 +61,8 @@ impl<'a> Case<'a> {
         let source = keystream(&mut options, backend)?;
         let values = match self.subject {
             "keystream" => bytes(&mut options, source),
-            "per-call" => per_call(&mut options, source),
+            "per-call" => per_call(&mut options, None, source),
+            "shift" => per_call(&mut options, Some(PerCallMethod::Shift), source),
             "codec" => encoding(&mut options, source),
             method => samples(
                 &gaussian(&mut options, method.parse()?, backend)?,
@@ -169,13 +172,21 @@ fn encoding(options: &mut Options, source: Keystream) -> Result<Vec<i128>> {
     Ok(bytes.into_iter().map(i128::from).collect())
 }
 
-fn per_call(options: &mut Options, source: Keystream) -> Result<Vec<i128>> {
+fn per_call(
+    options: &mut Options,
+    method: Option<PerCallMethod>,
+    source: Keystream,
+) -> Result<Vec<i128>> {
     let (least, most): (f64, f64) = (options.need("sigma-min")?, options.need("sigma-max")?);
     let mut builder = PerCallGaussian::builder(least, most).backend(source.backend());
     if let Some(bits) = options.take("precision")? {
         builder = builder.precision(bits);
     }
-    let mut sampler = builder.build()?.sampler(source);
+    let mut sampler = builder.method(method).build()?.sampler(source);
+    if options.take("fixed")? == Some(true) {
+        return fixed_point(&mut sampler, least.ceil() as i64..most as i64);
+    }
+    let count = options.take("count")?.unwrap_or(COUNT);
 
     // Unless the line fixes them, centres run over both signs and from fractions to 2^55, and widths
     // over the whole range.
@@ -183,17 +194,32 @@ fn per_call(options: &mut Options, source: Keystream) -> Result<Vec<i128>> {
     let sigma = |i: usize| (least + (most - least) * (i % 11) as f64 / 10.0).min(most);
     let mut argument = |name, each: &dyn Fn(usize) -> f64| -> Result<Vec<f64>> {
         let fixed = options.take(name)?;
-        Ok(fixed.map_or_else(|| (0..COUNT).map(each).collect(), |value| vec![value]))
+        Ok(fixed.map_or_else(|| (0..count).map(each).collect(), |value| vec![value]))
     };
     let (centers, sigmas) = (argument("center", &center)?, argument("sigma", &sigma)?);
 
-    let mut samples = vec![0; COUNT];
+    let mut samples = vec![0; count];
     if options.take("single")? == Some(true) {
         for (i, sample) in samples.iter_mut().enumerate() {
             *sample = sampler.sample(centers[i % centers.len()], sigmas[i % sigmas.len()])?;
         }
+    } else if options.take("prepared")? == Some(true) {
+        let sigmas = sampler.gaussian().prepare(&sigmas)?;
+        sampler.fill_prepared(&mut samples, &centers, &sigmas)?;
     } else {
         sampler.fill(&mut samples, &centers, &sigmas)?;
     }
+    Ok(samples.into_iter().map(i128::from).collect())
+}
+
+/// Centres and widths with 128 bits after the point. The widths' integers run over `wholes`.
+fn fixed_point(sampler: &mut PerCallSampler<Keystream>, wholes: Range<i64>) -> Result<Vec<i128>> {
+    let fixed = |whole, i: i64| Fixed::new(whole, 3u128.wrapping_pow(100 + i as u32));
+    let center = |i| fixed((i - 1250) << (i % 7 * 8), i);
+    let centers = Vec::from_iter((0..COUNT as i64).map(center));
+    let sigma = |(i, whole)| fixed(whole, i + 1);
+    let sigmas = Vec::from_iter((0..COUNT as i64).zip(wholes.cycle()).map(sigma));
+    let (sigmas, mut samples) = (sampler.gaussian().prepare_fixed(&sigmas)?, vec![0; COUNT]);
+    sampler.fill_fixed(&mut samples, &centers, &sigmas)?;
     Ok(samples.into_iter().map(i128::from).collect())
 }

@@ -27,7 +27,7 @@ fn available() -> Vec<Backend> {
 fn gaps(cases: &[Case]) -> Vec<String> {
     let mut gaps = Vec::new();
     let methods = Method::ALL.iter().map(|method| (method.name(), "modulus="));
-    for (subject, own) in methods.chain([("per-call", "single")]) {
+    for (subject, own) in methods.chain([("per-call", "single"), ("shift", "single")]) {
         let generators = Generator::ALL.iter().map(|name| format!("rng={name}"));
         for option in generators.chain(["stream=", "precision=", own].map(String::from)) {
             if !cases
