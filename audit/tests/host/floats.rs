@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 use std::hint::black_box;
 
+use isogauss::PerCallMethod::{Rejection, Shift};
 use isogauss::{Codec, DiscreteGaussian, Method, PerCallGaussian};
 use isogauss_sign::{Blinding, Scheme, SigningKey};
 
@@ -69,12 +70,20 @@ fn per_call_samples() {
         1e9 + 0.1,
     ];
     let centers = near.repeat(100);
-    for (least, most, sigma) in [(1.28, 1.82, 1.5), (1000.0, 3000.0, 1234.5)] {
+    for (method, least, most, sigma) in [
+        (Rejection, 1.28, 1.82, 1.5),
+        (Rejection, 1000.0, 3000.0, 1234.5),
+        (Shift, 1.28, 1.82, 1.28),
+        (Shift, 2.2, 1e12, 1234.5),
+    ] {
         assert_alike(|| {
-            let gaussian = PerCallGaussian::builder(least, most).build().unwrap();
+            let builder = PerCallGaussian::builder(least, most).method(method);
+            let gaussian = builder.build().unwrap();
             let (mut sampler, mut out) = (gaussian.sampler(stream(1)), vec![0; centers.len()]);
             sampler.fill(&mut out, &centers, &[sigma]).unwrap();
             out.extend(near.map(|center| sampler.sample(center, sigma).unwrap()));
+            let widths = gaussian.prepare(&[sigma]).unwrap();
+            out.extend(near.map(|center| sampler.sample_prepared(center, &widths, 0).unwrap()));
             let refusals = (
                 sampler.sample(f64::NAN, sigma).unwrap_err(),
                 sampler.sample(0.0, f64::NAN).unwrap_err(),
@@ -88,6 +97,7 @@ fn per_call_samples() {
                 refusals,
                 certificate.to_string(),
                 certificate.to_json(),
+                certificate.log2_renyi_excess_after(513, 1 << 74),
             )
         });
     }
@@ -96,8 +106,13 @@ fn per_call_samples() {
 /// Single draws read the control register only now and then.
 #[test]
 fn a_mode_that_starts_between_two_single_draws() {
-    let gaussian = PerCallGaussian::builder(1.28, 1.82).build().unwrap();
-    let draws = |mode: Option<Mode>| {
+    let gaussians = [Rejection, Shift].map(|method| {
+        PerCallGaussian::builder(1.28, 1.82)
+            .method(method)
+            .build()
+            .unwrap()
+    });
+    let draws = |gaussian: &PerCallGaussian, mode: Option<Mode>| {
         let sampler = RefCell::new(gaussian.sampler(stream(4)));
         let one = |center| sampler.borrow_mut().sample(center, 1.5).unwrap();
         let rest = || {
@@ -117,7 +132,13 @@ fn a_mode_that_starts_between_two_single_draws() {
         Mode::FlushToZero,
         Mode::UsualTraps,
     ] {
-        assert_eq!(draws(Some(mode)), draws(None), "{mode:?}");
+        for gaussian in &gaussians {
+            assert_eq!(
+                draws(gaussian, Some(mode)),
+                draws(gaussian, None),
+                "{mode:?}"
+            );
+        }
     }
 }
 

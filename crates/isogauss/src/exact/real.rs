@@ -167,7 +167,8 @@ impl Real {
     pub fn sqrt(&self) -> Self {
         let exponent = self.top().max(self.exponent).div_euclid(2) - PRECISION;
         let (lo, hi) = self.ends(2 * exponent);
-        Self::new(lo.max(BigInt::ZERO).sqrt(), hi.sqrt() + 1, exponent)
+        // An integer's root starts from a guess in doubles, which a host's traps would catch.
+        with_defaults(|| Self::new(lo.max(BigInt::ZERO).sqrt(), hi.sqrt() + 1, exponent))
     }
 
     /// `self` to a whole power.
