@@ -154,6 +154,8 @@ fn a_refusal_says_what_smoothing_allows() {
             "{error}"
         );
     }
+    let error = shift((3.0, 4.0, 7)).build().unwrap_err();
+    assert!(error.to_string().contains("8 to 128 bits"), "{error}");
     for (least, most) in [(1.09, 2.0), (3.0, 2.0), (2.0, 1.1e12), (f64::NAN, 2.0)] {
         let error = PerCallGaussian::builder(least, most).build().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Invalid);

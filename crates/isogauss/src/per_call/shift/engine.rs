@@ -53,7 +53,9 @@ impl Shift {
             let allowed = |bits: &u32| distance.surely_at_most(&Real::pow2(-i64::from(*bits)));
             (0..=MOST_BITS).take_while(allowed).last().unwrap_or(0)
         };
-        let short = Plan::new(range, false, precision).filter(|plan| reached(plan) >= precision);
+        // A refusal quotes what the long form reaches.
+        let serves = |plan: &Plan| (8..=reached(plan)).contains(&precision);
+        let short = Plan::new(range, false, precision).filter(serves);
         let plan = short.or_else(|| Plan::new(range, true, precision));
         let plan =
             plan.ok_or_else(|| Error::unsupported("no spline serves this range of widths"))?;
