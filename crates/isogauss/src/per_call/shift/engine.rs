@@ -1,4 +1,4 @@
-//! The sampler of `shift`, which `PerCallSampler` and Falcon borrow.
+//! The sampler of `shift`, which `PerCallSampler` borrows.
 
 use isogauss_core::RandomSource;
 use isogauss_core::alias::BATCH;

@@ -1,4 +1,6 @@
 //! The tables of `shift` for a range of widths. The rules here fix its stream, so they never change.
+//!
+//! The bounds decide whether the short form serves, so a sharper proof must keep that choice.
 
 use isogauss_core::alias::{BATCH, ROWS};
 use isogauss_core::epoch::{MAX_BATCHES, MAX_ENTRIES, STAGES, Schedule, Stage, WINDOW};
