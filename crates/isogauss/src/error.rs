@@ -138,7 +138,7 @@ pub fn by_name<T: Copy + ToString>(kind: &str, name: &str, all: &[T]) -> Result<
     let names = Vec::from_iter(all.iter().map(T::to_string));
     let found = names.iter().position(|own| own == name).map(|i| all[i]);
     let (name, names) = (excerpt(name), names.join(", "));
-    found.ok_or_else(|| Error::invalid(format!("there is no {kind} '{name}'; use one of {names}")))
+    found.ok_or_else(|| Error::invalid(format!("{kind} '{name}' is unknown; use one of {names}")))
 }
 
 impl From<SourceError> for Error {
