@@ -9,7 +9,7 @@ fn every_width_centre_and_precision_has_a_plan() {
     // Dense where one method hands over to the next, and sparse beyond.
     let narrow = (0..26).map(|step| 2.0 + 0.14 * f64::from(step));
     let powers = narrow.chain([-6.6, -1.0, 7.3, 14.0, 27.29, 40.0, 81.0, 119.9, 120.0]);
-    let precisions = [8, 256, 128, 33, 64, 200, 139];
+    let precisions = [8, 256, 128, 24, 64, 200, 139];
     for (i, power) in powers.enumerate() {
         for (j, center) in ["0", "-1/2", "0.3"].into_iter().enumerate() {
             for bits in [precisions[(i + j) % 7], precisions[(i + j + 3) % 7]] {
@@ -23,7 +23,7 @@ fn every_width_centre_and_precision_has_a_plan() {
                 let (method, older) = match builder.clone().method(Method::Alias).build() {
                     Ok(alias) => (Method::Alias2, alias),
                     Err(_) => (
-                        Method::Spline,
+                        [Method::Spline, Method::Convolution][usize::from(bits < 24)],
                         builder.clone().method(Method::Convolution).build().unwrap(),
                     ),
                 };

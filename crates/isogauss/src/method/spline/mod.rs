@@ -42,10 +42,19 @@ fn cell_bits(request: &Request) -> Result<u32, Refusal> {
     Cells::bits(request.bell).ok_or_else(|| format!("needs a variance of {least} or more"))
 }
 
+/// `auto` takes a spline from this precision on. A spline reaches about 5σ at any precision, and below
+/// this one a chain can end sooner, so that its samples fit a type that the spline's do not.
+const AUTO_BITS: u32 = 24;
+
 pub(super) fn estimate(request: &Request) -> Result<Estimate, Refusal> {
     // A chain of two draws, the shortest, costs 130 or more, and each further byte of σ adds two.
+    let cost = 110 + 20 * u64::from(cell_bits(request)? / 8);
     Ok(Estimate {
-        cost: 110 + 20 * u64::from(cell_bits(request)? / 8),
+        cost: if request.precision < AUTO_BITS {
+            u64::MAX
+        } else {
+            cost
+        },
         least_bytes: PLANE_BYTES,
     })
 }
