@@ -1,7 +1,7 @@
 //! Drawing in SVG, for the checker's plot and the benchmark's charts.
 //!
 //! A picture brings its own background, and follows the reader's colour scheme. Each mark names
-//! its classes in [`STYLE`].
+//! its classes in `STYLE`.
 
 /// The series `s0` to `s5` are legible on both backgrounds.
 const STYLE: &str = "\
