@@ -33,7 +33,7 @@ impl Circuit {
         Self::proved(schedule::order(&netlist.finish(outputs)), tree)
     }
 
-    /// The same circuit, with gates merged into [`Op::Ternary`] ones wherever that saves a gate.
+    /// The same circuit, with gates merged into `Op::Ternary` ones wherever that saves a gate.
     ///
     /// # Errors
     ///
