@@ -201,7 +201,8 @@ impl Simd for Avx512 {
         let start = table.as_ptr();
         // SAFETY: the token proves AVX-512, and each raw load has the length that its arm matched.
         unsafe {
-            match table.len() {
+            // Nor may a selection mask the permutation, whose table the compiler can leave in memory.
+            in_register(match table.len() {
                 16 => {
                     let table = _mm512_broadcast_i32x4(_mm_loadu_si128(start.cast()));
                     _mm512_shuffle_epi8(table, index)
@@ -217,7 +218,7 @@ impl Simd for Avx512 {
                     self.lookup_128(&table[128..], index),
                     self.lookup_128(table, index),
                 ),
-            }
+            })
         }
     }
 }
@@ -227,6 +228,12 @@ impl Avx512 {
     #[inline(always)]
     fn lookup_128(self, table: &[u8], index: __m512i) -> __m512i {
         // SAFETY: the token proves AVX-512.
-        unsafe { _mm512_permutex2var_epi8(self.load(table), index, self.load(&table[64..])) }
+        unsafe {
+            in_register(_mm512_permutex2var_epi8(
+                self.load(table),
+                index,
+                self.load(&table[64..]),
+            ))
+        }
     }
 }
