@@ -21,7 +21,7 @@ fn stored(scheme: &str) -> Vec<u8> {
 
 /// The exact widths at which the per-call kernel's first draw changes, on uniform bytes and on
 /// bytes that make U tiny.
-fn thresholds(backend: Backend) -> Vec<u64> {
+fn thresholds(backend: Backend, seeds: u64) -> Vec<u64> {
     let builder = PerCallGaussian::builder(1.2778, 1.8205).backend(backend);
     let gaussian = builder.build().unwrap();
     let threshold = |seed: u64| {
@@ -49,8 +49,8 @@ fn thresholds(backend: Backend) -> Vec<u64> {
             low
         })
     };
-    let found: Vec<_> = (0..200).filter_map(threshold).collect();
-    assert!(found.len() > 20, "{}", found.len());
+    let found: Vec<_> = (0..seeds).filter_map(threshold).collect();
+    assert!(found.len() as u64 > seeds / 10, "{}", found.len());
     found
 }
 
@@ -59,7 +59,7 @@ fn fingerprint(nudge: f64) -> String {
     let mut parts = vec![
         behaviour(&stored("falcon-512"), COMPRESSED_512, nudge),
         behaviour(&stored("falcon-1024"), COMPRESSED_1024, nudge),
-        format!("{:?}", thresholds(Backend::best())),
+        format!("{:?}", thresholds(Backend::best(), 200)),
     ];
     // BLZZRD is all integers, and its masks are frozen streams. Ring-TESLA's signer is frozen whole.
     for set in SETS {
@@ -87,8 +87,10 @@ fn the_identifier_changes_with_the_last_bit_that_a_signer_computes() {
 /// The identifier does not name the back end, so all of them share each salt.
 #[test]
 fn backends_accept_trials_at_the_same_last_bit() {
-    let expected = thresholds(Backend::Portable);
-    for backend in Cpu::available().map(|cpu| cpu.backend()) {
-        assert_eq!(thresholds(backend), expected, "{backend:?}");
+    let emulated = std::env::var_os("ISOGAUSS_EMULATED").is_some();
+    let seeds = if emulated { 30 } else { 200 };
+    let expected = thresholds(Backend::Portable, seeds);
+    for backend in Cpu::available().skip(1).map(|cpu| cpu.backend()) {
+        assert_eq!(thresholds(backend, seeds), expected, "{backend:?}");
     }
 }

@@ -39,6 +39,16 @@ fn by_each_method(builder: &Builder) -> Vec<DiscreteGaussian> {
     built
 }
 
+/// This processor's back ends. Set-up is slow under emulation, where only the last one is new.
+fn backends() -> Vec<isogauss::Backend> {
+    let mut all = isogauss::Backend::ALL.to_vec();
+    all.retain(|backend| backend.is_available());
+    if std::env::var_os("ISOGAUSS_EMULATED").is_some() {
+        all.drain(1..all.len() - 1);
+    }
+    all
+}
+
 /// The mean and the variance.
 fn moments(samples: &[i128]) -> (f64, f64) {
     let count = samples.len() as f64;

@@ -1,8 +1,6 @@
 //! The per-call method `shift`, and the choice of a per-call method.
 
-use isogauss::{
-    Backend, ErrorKind, Fixed, PerCallBuilder, PerCallGaussian, PerCallMethod, SourceError,
-};
+use isogauss::{ErrorKind, Fixed, PerCallBuilder, PerCallGaussian, PerCallMethod, SourceError};
 
 use crate::keystream;
 
@@ -83,7 +81,7 @@ fn every_way_to_draw_gives_one_stream_on_all_backends() {
             Fixed::new((scaled >> 64) as i64, (scaled as u128) << 64)
         };
         let mut expected = None;
-        for &backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
+        for backend in crate::backends() {
             let gaussian = shift(case).backend(backend).build().unwrap();
             let (fresh, mut out) = (|| gaussian.sampler(keystream(8)), vec![0; COUNT]);
             fresh().fill(&mut out, &centers, &sigmas).unwrap();

@@ -2,7 +2,7 @@
 
 use isogauss::{Backend, Generator, Keystream, Method};
 
-use crate::{by_each_method, draw, keystream, sigma};
+use crate::{backends, by_each_method, draw, keystream, sigma};
 
 #[test]
 fn backends_give_equal_streams() {
@@ -19,10 +19,7 @@ fn backends_give_equal_streams() {
                 .precision(bits)
                 .method(gaussian.method());
             let best = draw(&gaussian, 1100);
-            let others = Backend::ALL
-                .iter()
-                .filter(|b| b.is_available() && **b != Backend::best());
-            for &backend in others {
+            for backend in backends().into_iter().filter(|&b| b != Backend::best()) {
                 let other = builder.clone().backend(backend).build().unwrap();
                 assert_eq!(draw(&other, 1100), best, "{other:?}");
             }
