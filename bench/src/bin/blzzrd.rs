@@ -24,7 +24,8 @@ fn stream(number: u64) -> Keystream {
     Keystream::new(Generator::Aes256, &KEY, number)
 }
 
-/// An empty message that counts how often it is rewound: once for each attempt.
+/// An empty message that counts how often it is rewound: once for a signature's digest, and once for
+/// each attempt.
 struct Attempts(usize);
 
 impl Read for Attempts {
@@ -52,10 +53,11 @@ fn add_signing(race: &mut Race, set: &Set, key: SigningKey) -> Id {
         for _ in 0..RUN {
             key.sign_reader(&mut attempts, &mut source).unwrap();
         }
-        attempts.0
+        attempts.0 - RUN
     };
     let mean = (RUN as f64 * mean_attempts(set)).ceil() as usize;
-    let number = (0..).find(|&number| run(number) == mean).unwrap();
+    let number = (0..10_000).find(|&number| run(number) == mean);
+    let number = number.expect("some stream takes the mean number of attempts");
     race.add(RUN, move || run(number))
 }
 
