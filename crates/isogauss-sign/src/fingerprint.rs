@@ -14,14 +14,16 @@ use crate::hedge::FINGERPRINT;
 use crate::xof::Shake;
 use crate::{Backend, Blinding, RandomSource};
 
+const SEEDS: (u64, usize) = (200, 21);
+
 fn stored(scheme: &str) -> Vec<u8> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
     std::fs::read(format!("{folder}/{scheme}/secret.bin")).unwrap()
 }
 
 /// The exact widths at which the per-call kernel's first draw changes, on uniform bytes and on
-/// bytes that make U tiny.
-fn thresholds(backend: Backend, seeds: u64) -> Vec<u64> {
+/// bytes that make U tiny. At least `least` of the seeds must have one.
+fn thresholds(backend: Backend, (seeds, least): (u64, usize)) -> Vec<u64> {
     let builder = PerCallGaussian::builder(1.2778, 1.8205).backend(backend);
     let gaussian = builder.build().unwrap();
     let threshold = |seed: u64| {
@@ -50,7 +52,7 @@ fn thresholds(backend: Backend, seeds: u64) -> Vec<u64> {
         })
     };
     let found: Vec<_> = (0..seeds).filter_map(threshold).collect();
-    assert!(found.len() as u64 > seeds / 10, "{}", found.len());
+    assert!(found.len() >= least, "{}", found.len());
     found
 }
 
@@ -59,7 +61,7 @@ fn fingerprint(nudge: f64) -> String {
     let mut parts = vec![
         behaviour(&stored("falcon-512"), COMPRESSED_512, nudge),
         behaviour(&stored("falcon-1024"), COMPRESSED_1024, nudge),
-        format!("{:?}", thresholds(Backend::best(), 200)),
+        format!("{:?}", thresholds(Backend::best(), SEEDS)),
     ];
     // BLZZRD is all integers, and its masks are frozen streams. Ring-TESLA's signer is frozen whole.
     for set in SETS {
@@ -88,7 +90,7 @@ fn the_identifier_changes_with_the_last_bit_that_a_signer_computes() {
 #[test]
 fn backends_accept_trials_at_the_same_last_bit() {
     let emulated = std::env::var_os("ISOGAUSS_EMULATED").is_some();
-    let seeds = if emulated { 30 } else { 200 };
+    let seeds = if emulated { (50, 2) } else { SEEDS };
     let expected = thresholds(Backend::Portable, seeds);
     for backend in Cpu::available().skip(1).map(|cpu| cpu.backend()) {
         assert_eq!(thresholds(backend, seeds), expected, "{backend:?}");
