@@ -61,6 +61,8 @@ fn place(length: f64, marks: &[(f64, f64)], taken: &[(f64, f64)]) -> (f64, f64) 
         (-9.0 - length, 4.0),
         (-length / 2.0, -9.0),
         (-length / 2.0, 18.0),
+        (2.0, 20.0),
+        (-8.0, -11.0),
     ];
     let spots = marks
         .iter()
@@ -116,7 +118,9 @@ fn plot(canvas: &mut Canvas, panel: &Panel, top: f64) {
         }
     }
     for (i, series) in panel.series.iter().enumerate() {
-        let (marks, colour) = (marks(series), format!("s{}", i % 6));
+        // The first colour is not used again.
+        let colour = if i == 0 { 0 } else { 1 + (i - 1) % 5 };
+        let (marks, colour) = (marks(series), format!("s{colour}"));
         if marks.is_empty() {
             continue;
         }
