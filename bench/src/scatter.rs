@@ -114,7 +114,7 @@ fn plot(canvas: &mut Canvas, panel: &Panel, top: f64) {
         for pair in marks(series).windows(2) {
             let (a, b) = (pair[0], pair[1]);
             let along = |t: f64| (a.0 + t * (b.0 - a.0), a.1 + t * (b.1 - a.1));
-            taken.extend([0.2, 0.4, 0.6, 0.8].map(along));
+            taken.extend((1..20).map(|i| along(f64::from(i) / 20.0)));
         }
     }
     for (i, series) in panel.series.iter().enumerate() {
