@@ -91,7 +91,8 @@ fn preview(text: &mut Text, splitter: &mut Splitter) -> Result<Vec<Line>, Error>
         {
             break;
         }
-        if part.iter().any(|byte| !b" \t,;".contains(byte)) {
+        // So every line that is kept has a cell.
+        if (part.iter()).any(|byte| !byte.is_ascii_whitespace() && !b",;".contains(byte)) {
             lines.push(Line::new(offset, number, part, splitter));
         }
         offset += part.len() + 1;

@@ -164,6 +164,20 @@ fn what_counts_is_never_taken_for_samples_in_silence() {
 }
 
 #[test]
+fn a_page_break_is_a_blank_line() {
+    reads(&Reader::new(), "3\n\x0c\n-2\n1200\n0\n", "");
+    reads(
+        &Reader::new(),
+        ",0\n\x0c\n0,3\n1,-2\n2,1200\n3,0\n",
+        "column",
+    );
+    let unkeyed = read_with(&Reader::new().column("2"), &b",3\n\x0c\n,-2\n"[..]);
+    assert_eq!(unkeyed.unwrap().0, [3, -2]);
+    let matrix = Matrix::integers(&b",0,1\n\x0c\n0,3,-1\n1,4,5\n"[..], 9).unwrap();
+    assert_eq!(matrix.entries, [3, -1, 4, 5]);
+}
+
+#[test]
 fn raw_integers_of_every_width() {
     use Format::*;
     for (format, size, top) in [
