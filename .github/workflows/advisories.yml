@@ -2,6 +2,8 @@ name: Advisories
 on:
   push:
     paths: [Cargo.lock, deny.toml]
+  pull_request:
+    paths: [Cargo.lock, deny.toml]
   schedule:
     - cron: "17 5 * * 1"
 permissions:

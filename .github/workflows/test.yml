@@ -30,5 +30,5 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: cargo test --locked
+      - run: cargo test --locked --no-fail-fast
       - run: scripts/package dist
