@@ -146,7 +146,7 @@ def check(report: dict[str, Any]) -> None:
     bound(report, "log2_statistical_distance", distance.min(by_pinsker) * 0.99, 0.5)
     # The library takes the worst width for each base draw, so a wide range has more slack.
     bound(report, "log2_chi_square", square * 0.98, 1 if most < 1.5 * least else 8)
-    bound(report, "log2_ratio_excess", ratio * 0.99, 2)
+    bound(report, "log2_pointwise_excess", ratio * 0.99, 2)
 
     rate = base.ideal[0] * ball(least) * (2 * arb.pi()).sqrt() / (2 * k)
     require(abs(report["trials_per_sample"] * rate - 1) < 1e-12, "the number of trials")
@@ -162,7 +162,7 @@ def check(report: dict[str, Any]) -> None:
 
 def check_many(report: dict[str, Any]) -> None:
     """The figures for many draws, from those for one, which were rounded up by 10^-4 bits."""
-    keys = ("statistical_distance", "chi_square", "ratio_excess", "overflow")
+    keys = ("statistical_distance", "chi_square", "pointwise_excess", "overflow")
     distance, square, ratio, overflow = (arb(2) ** (report[f"log2_{key}"] - 2e-4) for key in keys)
     draws, order = int(report["draws"]), report["renyi_order"]
     total = (draws * distance).min((draws * square / 2).sqrt()) + draws * overflow

@@ -259,7 +259,7 @@ def check_figures(report: Json) -> None:
     divergence = (moment.log() + order * drift.log1p()) / (order - 1)
     for key, truth in {
         "statistical_distance": distance_after(1),
-        "ratio_excess": ratio,
+        "pointwise_excess": ratio,
         "chi_square": square,
         "drift": drift,
         "overflow": overflow,
@@ -282,4 +282,4 @@ def check_laws(report: Json, arguments: list[tuple[float, float]], slack: float)
     distance, square, ratio = (max(row[i].upper() for row in found) for i in range(3))
     bound(report, "log2_statistical_distance", distance, slack)
     bound(report, "log2_chi_square", square, None)
-    bound(report, "log2_ratio_excess", ratio, None)
+    bound(report, "log2_pointwise_excess", ratio, None)

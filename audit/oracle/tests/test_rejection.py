@@ -30,7 +30,7 @@ def test_every_bound_is_recomputed(request_):
         ("log2_rounding_per_t", 0.1),
         ("log2_statistical_distance", 0.5),
         ("log2_chi_square", 1),
-        ("log2_ratio_excess", 2),
+        ("log2_pointwise_excess", 2),
         ("log2_timing_dependence", 0.5),
         ("log2_overflow", 8),
         ("log2_statistical_distance_after_draws", 0.01),

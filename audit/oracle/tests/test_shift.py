@@ -154,7 +154,7 @@ def test_a_spline_above_the_density_is_caught():
     assert "is above" in slope.misfit()
 
 
-@pytest.mark.parametrize("key", ["statistical_distance", "chi_square", "ratio_excess"])
+@pytest.mark.parametrize("key", ["statistical_distance", "chi_square", "pointwise_excess"])
 def test_exact_laws_catch_a_wrong_theorem(key):
     report = certificate("1.1", "1.1")
     report[f"log2_{key}"] -= 1.5

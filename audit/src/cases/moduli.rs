@@ -40,7 +40,7 @@ fn integers() -> Case {
         move |secret: &[u8]| {
             let words: [_; COUNT] = secret.as_chunks().0[..COUNT].try_into().unwrap();
             let (words, mut rows) = (words.map(u128::from_le_bytes), [[0; COUNT]; 4]);
-            moduli.reduce(&words, &mut rows).unwrap();
+            moduli.reduce(&mut rows, &words).unwrap();
             macro_rules! add {
                 ($($int:ty)*) => {$(moduli.add_to(&mut rows, &words.map(|x| x as $int)).unwrap();)*};
             }

@@ -218,8 +218,8 @@ isogauss_status isogauss_gadget_gaussian_sigma(const struct isogauss_gadget_gaus
                                                double *out);
 
 // Makes a handle to the certificate.
-isogauss_status isogauss_gadget_gaussian_certificate(const struct isogauss_gadget_gaussian *gaussian,
-                                                     struct isogauss_lattice_certificate **out);
+isogauss_status isogauss_gadget_gaussian_certificate_new(const struct isogauss_gadget_gaussian *gaussian,
+                                                         struct isogauss_lattice_certificate **out);
 
 // Makes a sampler keyed by the operating system, as isogauss_sampler_new does.
 isogauss_status isogauss_gadget_sampler_new(const struct isogauss_gadget_gaussian *gaussian,
@@ -302,14 +302,15 @@ isogauss_status isogauss_lattice_gaussian_new(const int64_t *basis,
 void isogauss_lattice_gaussian_free(struct isogauss_lattice_gaussian *gaussian);
 
 // Makes a handle to the certificate.
-isogauss_status isogauss_lattice_gaussian_certificate(const struct isogauss_lattice_gaussian *gaussian,
-                                                      struct isogauss_lattice_certificate **out);
+isogauss_status isogauss_lattice_gaussian_certificate_new(const struct isogauss_lattice_gaussian *gaussian,
+                                                          struct isogauss_lattice_certificate **out);
 
 // Makes a sampler keyed by the operating system, as `isogauss_sampler_new` does.
 isogauss_status isogauss_lattice_sampler_new(const struct isogauss_lattice_gaussian *gaussian,
                                              struct isogauss_lattice_sampler **out);
 
-// Makes a sampler on a seed, as `isogauss_sampler_new_seeded` does.
+// Makes a sampler on a seed, as `isogauss_sampler_new_seeded` does. A seed that is known or used
+// twice reveals a secret basis.
 isogauss_status isogauss_lattice_sampler_new_seeded(const struct isogauss_lattice_gaussian *gaussian,
                                                     const char *rng,
                                                     const uint8_t *seed,
@@ -352,10 +353,10 @@ isogauss_status isogauss_lattice_certificate_json(const struct isogauss_lattice_
                                                   size_t capacity,
                                                   size_t *length);
 
-// Stores the bounds for this many `vectors`, such as 1 or 0x1p64, whose centres may depend on the
+// Stores the bounds for `draws` vectors, such as 1 or 0x1p64, whose centres may depend on the
 // vectors before them. The number is whole and below 2^128.
 isogauss_status isogauss_lattice_certificate_bounds(const struct isogauss_lattice_certificate *certificate,
-                                                    double vectors,
+                                                    double draws,
                                                     struct isogauss_lattice_bounds *out);
 
 // Prepares `count` moduli, which need not be prime. Zero is refused.
@@ -385,13 +386,13 @@ isogauss_status isogauss_sampler_add_to(struct isogauss_sampler *sampler,
 
 // Sets every row to its residues of the caller's own `rows->length` values, in constant time.
 isogauss_status isogauss_moduli_reduce_i64(const struct isogauss_moduli *moduli,
-                                           const int64_t *values,
-                                           const struct isogauss_rows *rows);
+                                           const struct isogauss_rows *rows,
+                                           const int64_t *values);
 
 // The same for 128 bits.
 isogauss_status isogauss_moduli_reduce_i128(const struct isogauss_moduli *moduli,
-                                            const struct isogauss_int128 *values,
-                                            const struct isogauss_rows *rows);
+                                            const struct isogauss_rows *rows,
+                                            const struct isogauss_int128 *values);
 
 // Adds the caller's own `rows->length` values to every row, as `isogauss_sampler_add_to` does.
 isogauss_status isogauss_moduli_add_to_i64(const struct isogauss_moduli *moduli,
@@ -414,8 +415,8 @@ isogauss_status isogauss_multivariate_gaussian_new(const double *covariance,
 void isogauss_multivariate_gaussian_free(struct isogauss_multivariate_gaussian *gaussian);
 
 // Makes a handle to the certificate.
-isogauss_status isogauss_multivariate_gaussian_certificate(const struct isogauss_multivariate_gaussian *gaussian,
-                                                           struct isogauss_lattice_certificate **out);
+isogauss_status isogauss_multivariate_gaussian_certificate_new(const struct isogauss_multivariate_gaussian *gaussian,
+                                                               struct isogauss_lattice_certificate **out);
 
 // Makes a sampler keyed by the operating system, as `isogauss_sampler_new` does.
 isogauss_status isogauss_multivariate_sampler_new(const struct isogauss_multivariate_gaussian *gaussian,
@@ -729,8 +730,8 @@ void isogauss_verifying_key_free(struct isogauss_verifying_key *key);
 isogauss_status isogauss_signing_key_verifying_key(const struct isogauss_signing_key *key,
                                                    struct isogauss_verifying_key **out);
 
-// Makes a handle of a BLZZRD key that signs with its countermeasures on. `rounds` is 0 for masks
-// drawn as X + kY, or the number of shuffled draws to add, from 2 to 16.
+// Makes a handle of a BLZZRD key that signs with its countermeasures on. Each Gaussian sample is
+// then a sum of shuffled draws: `rounds` of them, from 2 to 16, or 0 for the faster default.
 isogauss_status isogauss_signing_key_with_blinding(const struct isogauss_signing_key *key,
                                                    uint32_t rounds,
                                                    struct isogauss_signing_key **out);
@@ -821,8 +822,8 @@ isogauss_status isogauss_trapdoor_to_bytes(const struct isogauss_trapdoor *key,
 void isogauss_trapdoor_free(struct isogauss_trapdoor *key);
 
 // Makes a handle to the certificate of the preimages.
-isogauss_status isogauss_trapdoor_certificate(const struct isogauss_trapdoor *key,
-                                              struct isogauss_lattice_certificate **out);
+isogauss_status isogauss_trapdoor_certificate_new(const struct isogauss_trapdoor *key,
+                                                  struct isogauss_lattice_certificate **out);
 
 // Writes a Gaussian preimage of `target`, which is taken modulo q. It hashes 32 random bytes with the
 // key and the target. If `random` is null, the system gives them.
@@ -836,7 +837,8 @@ isogauss_status isogauss_trapdoor_preimage(const struct isogauss_trapdoor *key,
                                            isogauss_random_fn random,
                                            void *context);
 
-// Writes the one preimage that this key always gives for `target`, which may be asked for twice.
+// Writes the one preimage that this key always gives for `target`, so asking twice is safe.
+// A hardware fault in one of two such calls can reveal the key.
 isogauss_status isogauss_trapdoor_deterministic_preimage(const struct isogauss_trapdoor *key,
                                                          int64_t *out,
                                                          size_t out_count,

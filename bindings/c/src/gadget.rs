@@ -56,7 +56,7 @@ pub unsafe extern "C" fn isogauss_gadget_gaussian_sigma(
 
 /// Makes a handle to the certificate.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn isogauss_gadget_gaussian_certificate(
+pub unsafe extern "C" fn isogauss_gadget_gaussian_certificate_new(
     gaussian: *const GadgetGaussian,
     out: *mut *mut LatticeCertificate,
 ) -> Status {

@@ -44,7 +44,7 @@ pub unsafe extern "C" fn isogauss_lattice_gaussian_free(gaussian: *mut LatticeGa
 
 /// Makes a handle to the certificate.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn isogauss_lattice_gaussian_certificate(
+pub unsafe extern "C" fn isogauss_lattice_gaussian_certificate_new(
     gaussian: *const LatticeGaussian,
     out: *mut *mut LatticeCertificate,
 ) -> Status {
@@ -68,7 +68,8 @@ pub unsafe extern "C" fn isogauss_lattice_sampler_new(
     exported! { create(out, || open(gaussian, random::system())) }
 }
 
-/// Makes a sampler on a seed, as `isogauss_sampler_new_seeded` does.
+/// Makes a sampler on a seed, as `isogauss_sampler_new_seeded` does. A seed that is known or used
+/// twice reveals a secret basis.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_lattice_sampler_new_seeded(
     gaussian: *const LatticeGaussian,

@@ -56,22 +56,22 @@ pub unsafe extern "C" fn isogauss_lattice_certificate_json(
     }
 }
 
-/// Stores the bounds for this many `vectors`, such as 1 or 0x1p64, whose centres may depend on the
+/// Stores the bounds for `draws` vectors, such as 1 or 0x1p64, whose centres may depend on the
 /// vectors before them. The number is whole and below 2^128.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_lattice_certificate_bounds(
     certificate: *const LatticeCertificate,
-    vectors: f64,
+    draws: f64,
     out: *mut LatticeBounds,
 ) -> Status {
     exported! {
         let certificate = &handle("certificate", certificate)?.0;
-        let vectors = whole("vectors", vectors)?;
+        let draws = whole("draws", draws)?;
         store(out, || Ok(LatticeBounds {
-            log2_statistical_distance: certificate.log2_statistical_distance_after(vectors),
-            log2_smoothing_error: certificate.log2_smoothing_error_after(vectors),
-            log2_draw_error: certificate.log2_draw_error_after(vectors),
-            log2_arithmetic_error: certificate.log2_arithmetic_error_after(vectors),
+            log2_statistical_distance: certificate.log2_statistical_distance_after(draws),
+            log2_smoothing_error: certificate.log2_smoothing_error_after(draws),
+            log2_draw_error: certificate.log2_draw_error_after(draws),
+            log2_arithmetic_error: certificate.log2_arithmetic_error_after(draws),
         }))
     }
 }

@@ -158,13 +158,13 @@ pub unsafe extern "C" fn isogauss_sampler_add_to(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_moduli_reduce_i64(
     moduli: *const Moduli,
-    values: *const i64,
     rows: *const Rows,
+    values: *const i64,
 ) -> Status {
     exported! {
         let values = columns(values, rows)?;
         let (moduli, rows) = open(moduli, rows, values)?;
-        Ok(moduli.reduce(values, rows)?)
+        Ok(moduli.reduce(rows, values)?)
     }
 }
 
@@ -172,13 +172,13 @@ pub unsafe extern "C" fn isogauss_moduli_reduce_i64(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_moduli_reduce_i128(
     moduli: *const Moduli,
-    values: *const Int128,
     rows: *const Rows,
+    values: *const Int128,
 ) -> Status {
     exported! {
         let values = columns(values, rows)?;
         let (moduli, rows) = open(moduli, rows, values)?;
-        Ok(moduli.reduce(&joined(values), rows)?)
+        Ok(moduli.reduce(rows, &joined(values))?)
     }
 }
 

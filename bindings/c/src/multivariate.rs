@@ -42,7 +42,7 @@ pub unsafe extern "C" fn isogauss_multivariate_gaussian_free(gaussian: *mut Mult
 
 /// Makes a handle to the certificate.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn isogauss_multivariate_gaussian_certificate(
+pub unsafe extern "C" fn isogauss_multivariate_gaussian_certificate_new(
     gaussian: *const MultivariateGaussian,
     out: *mut *mut LatticeCertificate,
 ) -> Status {

@@ -279,8 +279,8 @@ pub unsafe extern "C" fn isogauss_signing_key_verifying_key(
     exported! { create(out, || Ok(VerifyingKey(handle("key", key)?.0.verifying_key()))) }
 }
 
-/// Makes a handle of a BLZZRD key that signs with its countermeasures on. `rounds` is 0 for masks
-/// drawn as X + kY, or the number of shuffled draws to add, from 2 to 16.
+/// Makes a handle of a BLZZRD key that signs with its countermeasures on. Each Gaussian sample is
+/// then a sum of shuffled draws: `rounds` of them, from 2 to 16, or 0 for the faster default.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_signing_key_with_blinding(
     key: *const SigningKey,

@@ -112,7 +112,7 @@ pub unsafe extern "C" fn isogauss_trapdoor_free(key: *mut Trapdoor) {
 
 /// Makes a handle to the certificate of the preimages.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn isogauss_trapdoor_certificate(
+pub unsafe extern "C" fn isogauss_trapdoor_certificate_new(
     key: *const Trapdoor,
     out: *mut *mut LatticeCertificate,
 ) -> Status {
@@ -141,7 +141,8 @@ pub unsafe extern "C" fn isogauss_trapdoor_preimage(
     }
 }
 
-/// Writes the one preimage that this key always gives for `target`, which may be asked for twice.
+/// Writes the one preimage that this key always gives for `target`, so asking twice is safe.
+/// A hardware fault in one of two such calls can reveal the key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isogauss_trapdoor_deterministic_preimage(
     key: *const Trapdoor,

@@ -22,7 +22,7 @@ int main(void) {
     assert(!isogauss_lattice_gaussian_new(basis, 2, 2, "sigma=5, secret_basis=1.5:4", &lattice));
     isogauss_lattice_gaussian_free(lattice);
     assert(!isogauss_lattice_gaussian_new(basis, 2, 2, "sigma=5", &lattice));
-    assert(!isogauss_lattice_gaussian_certificate(lattice, &certificate));
+    assert(!isogauss_lattice_gaussian_certificate_new(lattice, &certificate));
     assert(!isogauss_lattice_sampler_new_seeded(lattice, "aes256", seed, 32, 0, &klein));
     isogauss_lattice_gaussian_free(lattice);
     assert(!isogauss_lattice_certificate_bounds(certificate, 0x1p20, &bounds));

@@ -49,14 +49,14 @@ int main(void) {
     GIVES(NULL_POINTER, isogauss_sampler_add_to(sampler, NULL, moduli));
     GIVES(NULL_POINTER, isogauss_sampler_add_to(sampler, &strided, NULL));
     GIVES(OK, isogauss_sampler_add_to(sampler, &(isogauss_rows){.count = 2}, moduli));
-    GIVES(INVALID, isogauss_moduli_reduce_i64(moduli, (int64_t *)second, &separate));
+    GIVES(INVALID, isogauss_moduli_reduce_i64(moduli, &separate, (int64_t *)second));
     second[N - 1] = Q[1];
     GIVES(INVALID, isogauss_sampler_add_to(sampler, &separate, moduli));
 
     // No refusal has drawn a sample.
     GIVES(OK, isogauss_sampler_fill_residues(sampler, &strided, moduli));
     GIVES(OK, isogauss_sampler_add_to(sampler, &strided, moduli));
-    GIVES(OK, isogauss_moduli_reduce_i64(moduli, samples, &separate));
+    GIVES(OK, isogauss_moduli_reduce_i64(moduli, &separate, samples));
     GIVES(OK, isogauss_moduli_add_to_i64(moduli, &separate, samples + N));
     for (int row = 0; row < 2; row++) {
         for (int i = 0; i < N; i++) CHECK(apart[row][i] == residue(samples[i] + samples[N + i], row));
@@ -69,7 +69,7 @@ int main(void) {
     GIVES(INVALID, isogauss_moduli_new((uint64_t[]){0}, 1, &other));
     GIVES(INVALID, isogauss_moduli_new_i128(wide, 3, &other));
     GIVES(OK, isogauss_moduli_new_i128(wide, 2, &other));
-    GIVES(OK, isogauss_moduli_reduce_i128(other, &value, &one));
+    GIVES(OK, isogauss_moduli_reduce_i128(other, &one, &value));
     CHECK(array[0] == 5 && array[1] == 3);
     GIVES(OK, isogauss_moduli_add_to_i128(other, &one, &value));
     CHECK(array[0] == 10 && array[1] == 6);

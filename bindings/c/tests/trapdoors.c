@@ -48,7 +48,7 @@ static void trapdoors(void) {
     GIVES(OK, isogauss_trapdoor_generator_new(4, 17, "base=4, sigma=0.6", &generator));
     GIVES(OK, isogauss_trapdoor_generate(generator, NULL, NULL, &key));
     isogauss_trapdoor_generator_free(generator);
-    GIVES(OK, isogauss_trapdoor_certificate(key, &certificate));
+    GIVES(OK, isogauss_trapdoor_certificate_new(key, &certificate));
     GIVES(OK, isogauss_lattice_certificate_bounds(certificate, 1, &bounds));
     CHECK(bounds.log2_statistical_distance < -35);
     isogauss_lattice_certificate_free(certificate);

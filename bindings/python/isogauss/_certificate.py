@@ -1,6 +1,7 @@
 """What is proved about a sampler."""
 
 import json
+import math
 from fractions import Fraction
 from typing import Any, SupportsIndex
 
@@ -133,6 +134,12 @@ class PerCallCertificate(_TableFigures):
 
     _native: PerCallGaussian
 
+    def __init__(self, native: PerCallGaussian) -> None:
+        super().__init__(native)
+        # JSON has no number for the logarithm of zero.
+        if self.__dict__["log2_timing_dependence"] is None:
+            self.__dict__["log2_timing_dependence"] = -math.inf
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _certify_range, (self.sigma_min, self.sigma_max, self.precision, self.method)
 
@@ -158,7 +165,7 @@ class PerCallCertificate(_TableFigures):
         return self._native.renyi_excess_after(*counts)
 
     def log2_overflow_after(self, draws: SupportsIndex) -> float:
-        """A bound on the chance that any of that many samples meets a pool that has run out."""
+        """A bound on the chance that that many samples exhaust a pool of full-precision draws."""
         return self._native.overflow_after(integer("draws", draws, 128))
 
 

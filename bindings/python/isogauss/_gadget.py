@@ -1,5 +1,6 @@
 """The gadget sampler."""
 
+from functools import partial
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -44,9 +45,9 @@ class GadgetGaussian(_Draws):
     def __init__(
         self,
         modulus: SupportsIndex,
+        *,
         base: SupportsIndex = 2,
         sigma: float | None = None,
-        *,
         backend: str = "auto",
     ) -> None:
         options = [*counts(base=base), *widths(sigma=sigma), ("backend", backend)]
@@ -69,7 +70,7 @@ class GadgetGaussian(_Draws):
         return GadgetSampler(self._native, *source(seed, stream, rng))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.modulus, self.base, self.sigma)
+        return partial(type(self), base=self.base, sigma=self.sigma), (self.modulus,)
 
     def __repr__(self) -> str:
         return f"GadgetGaussian(modulus={self.modulus}, base={self.base}, sigma={self.sigma})"

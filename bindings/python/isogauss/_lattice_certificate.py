@@ -33,24 +33,24 @@ class LatticeCertificate(_Figures):
     def __reduce__(self) -> NoReturn:
         raise TypeError("a LatticeCertificate cannot be pickled or copied; use its to_dict()")
 
-    def _after(self, vectors: SupportsIndex) -> tuple[float, float, float, float]:
-        return self._native.bounds_after(integer("vectors", vectors, 128))
+    def _after(self, draws: SupportsIndex) -> tuple[float, float, float, float]:
+        return self._native.bounds_after(integer("draws", draws, 128))
 
-    def log2_statistical_distance_after(self, vectors: SupportsIndex) -> float:
+    def log2_statistical_distance_after(self, draws: SupportsIndex) -> float:
         """A bound on the distance of that many vectors from ideal ones.
 
         Each one's centre may depend on the vectors before it.
         """
-        return self._after(vectors)[0]
+        return self._after(draws)[0]
 
-    def log2_smoothing_error_after(self, vectors: SupportsIndex) -> float:
+    def log2_smoothing_error_after(self, draws: SupportsIndex) -> float:
         """The smoothing term of that many vectors."""
-        return self._after(vectors)[1]
+        return self._after(draws)[1]
 
-    def log2_draw_error_after(self, vectors: SupportsIndex) -> float:
+    def log2_draw_error_after(self, draws: SupportsIndex) -> float:
         """The draw term of that many vectors."""
-        return self._after(vectors)[2]
+        return self._after(draws)[2]
 
-    def log2_arithmetic_error_after(self, vectors: SupportsIndex) -> float:
+    def log2_arithmetic_error_after(self, draws: SupportsIndex) -> float:
         """The arithmetic term of that many vectors."""
-        return self._after(vectors)[3]
+        return self._after(draws)[3]

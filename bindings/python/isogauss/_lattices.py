@@ -64,8 +64,8 @@ class LatticeGaussian(_LatticeDraws):
     def __init__(
         self,
         basis: Matrix,
-        sigma: Number | None = None,
         *,
+        sigma: Number | None = None,
         variance: Number | None = None,
         s: Number | None = None,
         secret_basis: tuple[float, float] | None = None,

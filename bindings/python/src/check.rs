@@ -62,15 +62,16 @@ impl Checker {
         matrices: (Option<Bytes>, Option<Bytes>),
         false_alarm_rate: f64,
     ) -> Result<Self> {
+        let rows = |entries| Vec::from_iter(<[f64]>::chunks(entries, dimension.max(1)));
         let mut settings = VectorChecker::builder(dimension).center(read(&center)?);
         if let Some(sigma) = sigma {
             settings = settings.sigma(sigma);
         }
         if let Some(basis) = &matrices.0 {
-            settings = settings.basis(read(basis)?);
+            settings = settings.basis(&rows(read(basis)?));
         }
         if let Some(covariance) = &matrices.1 {
-            settings = settings.covariance(read(covariance)?);
+            settings = settings.covariance(&rows(read(covariance)?));
         }
         let checker = py.detach(|| settings.false_alarm_rate(false_alarm_rate).build())?;
         Ok(Self(Kind::Vectors(checker.into(), dimension)))

@@ -31,7 +31,7 @@ impl Moduli {
         let rows = slices(rows, values)?;
         Ok(py.detach(|| match add {
             true => self.0.add_to(rows, values),
-            false => self.0.reduce(values, rows),
+            false => self.0.reduce(rows, values),
         })?)
     }
 }

@@ -15,7 +15,9 @@ BASIS, COVARIANCE = [[3, 1], [1, 2]], [[20, 6], [6, 5]]
 @pytest.fixture(scope="module", params=["basis", "covariance"])
 def gaussian(request):
     return (
-        LatticeGaussian(BASIS, 5) if request.param == "basis" else MultivariateGaussian(COVARIANCE)
+        LatticeGaussian(BASIS, sigma=5)
+        if request.param == "basis"
+        else MultivariateGaussian(COVARIANCE)
     )
 
 
@@ -83,15 +85,18 @@ def test_a_matrix_like_sages_is_read():
         def __getitem__(self, at):
             return Residue(super().__getitem__(at))
 
-    assert LatticeGaussian(Matrix(), 5).certificate == LatticeGaussian(BASIS, 5).certificate
+    assert (
+        LatticeGaussian(Matrix(), sigma=5).certificate
+        == LatticeGaussian(BASIS, sigma=5).certificate
+    )
     with pytest.raises(ValueError, match="residues"):
-        LatticeGaussian(Residues(), 5)
+        LatticeGaussian(Residues(), sigma=5)
 
 
 @pytest.mark.parametrize("coset", [[2**200, 0], np.array([2**64 - 1, 0], np.uint64)])
 def test_a_far_centre_does_not_bring_a_coset_within_the_limit(coset):
     with pytest.raises(ValueError, match="the limit for this lattice"):
-        LatticeGaussian(BASIS, 5).sample(center=[2**62 - 9 + Fraction(1, 3), 0], coset=coset)
+        LatticeGaussian(BASIS, sigma=5).sample(center=[2**62 - 9 + Fraction(1, 3), 0], coset=coset)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +114,7 @@ def test_a_far_centre_does_not_bring_a_coset_within_the_limit(coset):
 )
 def test_a_bad_basis_is_refused(basis, words):
     with pytest.raises(ValueError, match=words):
-        LatticeGaussian(basis, 5)
+        LatticeGaussian(basis, sigma=5)
 
 
 def test_progress_is_reported_and_can_interrupt():
@@ -121,4 +126,4 @@ def test_progress_is_reported_and_can_interrupt():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        LatticeGaussian(BASIS, 5, progress=interrupt)
+        LatticeGaussian(BASIS, sigma=5, progress=interrupt)

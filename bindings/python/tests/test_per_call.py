@@ -101,3 +101,8 @@ def test_the_certificate_holds_for_many_draws(gaussian):
     growth = certificate.log2_renyi_excess_after(513, 2**20) - certificate.log2_renyi_excess(513)
     assert growth == pytest.approx(20, abs=0.01)
     assert certificate.log2_overflow_after(2**40) < -90
+
+
+def test_no_timing_dependence_is_a_number():
+    assert SHIFT.certificate.log2_timing_dependence == -np.inf
+    assert -200 < REJECTION.certificate.log2_timing_dependence < -40

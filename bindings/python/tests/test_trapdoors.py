@@ -54,8 +54,8 @@ def test_preimages_reach_their_targets(key):
 
 def test_seeds_and_stored_keys_repeat(key):
     target, stored = np.ones((2, 8), np.int16), Trapdoor.from_bytes(key.to_bytes())
-    assert Trapdoor.generate(8, Q, 4, 2, seed=0).to_bytes() == key.to_bytes()
-    assert Trapdoor.generate(8, Q, 4, 2).to_bytes() != key.to_bytes()
+    assert Trapdoor.generate(8, Q, base=4, rank=2, seed=0).to_bytes() == key.to_bytes()
+    assert Trapdoor.generate(8, Q, base=4, rank=2).to_bytes() != key.to_bytes()
     assert np.array_equal(stored.sampler(7).preimage(target), key.sampler(7).preimage(target))
     assert np.array_equal(stored.deterministic_preimage(target), key.deterministic_preimage(target))
     assert not np.array_equal(key.preimage(target), key.preimage(target))
@@ -82,7 +82,11 @@ def test_secrets_stay_inside(key):
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda key: GadgetGaussian(Q, 2, 3), ValueError, "least sigma that works is 3.35411"),
+        (
+            lambda key: GadgetGaussian(Q, base=2, sigma=3),
+            ValueError,
+            "least sigma that works is 3.35411",
+        ),
         (lambda key: GadgetGaussian(Q, sigma="4"), TypeError, "sigma must be a real number"),
         (lambda key: GadgetGaussian(Q).sample([0.5]), ValueError, "whole numbers"),
         (lambda key: GadgetGaussian(Q).sample("12"), TypeError, "integers"),

@@ -83,7 +83,7 @@ pub(crate) fn halves(value: u128) -> [u64; 2] {
 /// The fewest bits that hold every sample, in two's complement.
 pub(crate) fn signed_bits(gaussian: &DiscreteGaussian) -> u32 {
     let (low, high) = gaussian.certificate().support().into_inner();
-    129 - (low ^ low >> 127 | high ^ high >> 127).leading_zeros()
+    isogauss::internal::signed_bits([low, high])
 }
 
 /// A Verilog literal of `bits` bits.

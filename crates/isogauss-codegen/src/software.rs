@@ -1,6 +1,6 @@
 //! What the C and the Rust templates are told.
 
-use isogauss::internal::{Plan, Tables, build_for, is_automatic};
+use isogauss::internal::{Plan, Tables, build_for, may_change_method};
 use isogauss::{Builder, DiscreteGaussian, Error, Method};
 use serde_json::{Value, json};
 
@@ -48,7 +48,8 @@ fn c_literal(value: i128) -> String {
 /// support. So `auto` takes a method with epochs only where the type stays that of the methods without.
 pub(crate) fn build(builder: &Builder, language: Language) -> Result<DiscreteGaussian, Error> {
     let gaussian = build_for(builder, language.target())?;
-    if !is_automatic(builder) || ![Method::Alias2, Method::Spline].contains(&gaussian.method()) {
+    if !may_change_method(builder) || ![Method::Alias2, Method::Spline].contains(&gaussian.method())
+    {
         return Ok(gaussian);
     }
     let named = |method| build_for(&builder.clone().method(method), language.target()).ok();

@@ -145,23 +145,23 @@ impl LatticeCertificate {
     }
 
     /// The statistical distance of this many vectors from as many ideal ones.
-    pub fn log2_statistical_distance_after(&self, vectors: u128) -> f64 {
-        log2(&self.terms(vectors).into_iter().sum())
+    pub fn log2_statistical_distance_after(&self, draws: u128) -> f64 {
+        log2(&self.terms(draws).into_iter().sum())
     }
 
     /// The smoothing term of this many vectors.
-    pub fn log2_smoothing_error_after(&self, vectors: u128) -> f64 {
-        log2(&self.terms(vectors)[0])
+    pub fn log2_smoothing_error_after(&self, draws: u128) -> f64 {
+        log2(&self.terms(draws)[0])
     }
 
     /// The draw term of this many vectors.
-    pub fn log2_draw_error_after(&self, vectors: u128) -> f64 {
-        log2(&self.terms(vectors)[1])
+    pub fn log2_draw_error_after(&self, draws: u128) -> f64 {
+        log2(&self.terms(draws)[1])
     }
 
     /// The arithmetic term of this many vectors.
-    pub fn log2_arithmetic_error_after(&self, vectors: u128) -> f64 {
-        log2(&self.terms(vectors)[2])
+    pub fn log2_arithmetic_error_after(&self, draws: u128) -> f64 {
+        log2(&self.terms(draws)[2])
     }
 
     /// The number of draws over the integers that a vector takes.

@@ -17,7 +17,7 @@ fn main() -> Result<(), Error> {
     // A scaled message, and then the same noise in every row.
     let message = vec![1i64 << 40; DEGREE];
     let mut rows = vec![vec![0; DEGREE]; PRIMES.len()];
-    moduli.reduce(&message, &mut rows)?;
+    moduli.reduce(&mut rows, &message)?;
     sampler.add_to(&mut rows, &moduli)?;
 
     for (prime, row) in PRIMES.iter().zip(&rows) {

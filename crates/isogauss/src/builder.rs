@@ -237,7 +237,7 @@ impl Builder {
 
 /// Whether the generator may choose another method than the library. Under a budget for working
 /// memory both must give the same samples.
-pub fn is_automatic(builder: &Builder) -> bool {
+pub fn may_change_method(builder: &Builder) -> bool {
     builder.method.is_none() && builder.max_working_bytes.is_none()
 }
 

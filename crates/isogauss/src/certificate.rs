@@ -13,6 +13,7 @@ use crate::goal::{Outcome, Privacy};
 use crate::method::gate::Admitted;
 use crate::method::plan::Plan;
 use crate::method::tables::Tables;
+use crate::method::working::working_bytes;
 use crate::{Error, Law, Method, Pmf, Table, Timing};
 
 /// The largest support whose exact law is written out.
@@ -280,6 +281,12 @@ impl Certificate {
     /// The size of the tables, which depend on the law.
     pub fn table_bytes(&self) -> usize {
         self.plan().evidence().table_bytes
+    }
+
+    /// The RAM of this sampler as generated C or Rust, if its method can be generated. The share of
+    /// the stack is a measured allowance, and not proved.
+    pub fn working_bytes(&self) -> Option<usize> {
+        working_bytes(self.method(), self.tables(), self.grid().0)
     }
 
     /// The mean number of random bytes that a sample takes.

@@ -12,11 +12,11 @@
 //! | `Error` | `new`, `invalid`, `unsupported`, `argument`, `io`, `hint` |
 
 // Building, and reporting on it.
-pub use crate::builder::{build_for, detect, is_automatic, lacking};
+pub use crate::builder::{build_for, detect, lacking, may_change_method};
 pub use crate::error::{Hint, by_name, excerpt};
 pub use crate::floats::strictly;
-pub use crate::goal::draws_json;
-pub use crate::method::plan::{Batch, Kernel, MethodOption, Plan, Target, flags};
+pub use crate::goal::{draws_json, draws_text};
+pub use crate::method::plan::{Batch, Kernel, MethodOption, Plan, Target, flags, signed_bits};
 pub use crate::method::registry::{LeakLaws, entry, methods_for};
 pub use crate::method::shuffled::ROUNDS;
 pub use crate::method::ziggurat::{FACTOR, RECTANGLES, TRIALS};

@@ -28,7 +28,7 @@ pub(crate) const COLUMNS: usize = 1024;
 /// ```
 /// let moduli = isogauss::Moduli::new(&[97, 12289])?;
 /// let mut rows = [[0; 3]; 2];
-/// moduli.reduce(&[-1, 0, 100], &mut rows)?;
+/// moduli.reduce(&mut rows, &[-1, 0, 100])?;
 /// assert_eq!(rows, [[96, 0, 3], [12288, 0, 100]]);
 ///
 /// // Rows of three, which start four apart.
@@ -93,8 +93,8 @@ impl Moduli {
     /// Unless there is one row for each modulus, each as long as `values`. No row is then changed.
     pub fn reduce<'a, T: Sample>(
         &self,
-        values: &[T],
         rows: impl IntoIterator<Item = &'a mut (impl AsMut<[u64]> + ?Sized + 'a)>,
+        values: &[T],
     ) -> Result<(), Error> {
         self.put_all(values, slices(rows), Mode::Write)
     }

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use crate::exact::Real;
 use crate::method::plan::Detail;
-use crate::method::working::working_bytes;
 use crate::text::{line, power};
 use crate::{Certificate, Timing};
 
@@ -63,7 +62,7 @@ impl Certificate {
                 "security": null,
                 "privacy": null,
                 "table_bytes": self.table_bytes(),
-                "working_bytes": working_bytes(self.method(), self.tables(), self.grid().0),
+                "working_bytes": self.working_bytes(),
                 "shared_constant_bytes": evidence.shared_bytes,
                 "random_bytes_per_sample": self.random_bytes_per_sample(),
                 "batch_samples": self.batch().map(|(samples, _)| samples),

@@ -110,7 +110,7 @@ fn run(arguments: &[String]) -> Result<()> {
                 println!("{samplers}\n{factors}");
                 if step == "docs" {
                     update_docs("docs/internals/performance.md", "firmware", &samplers)?;
-                    update_docs("docs/reference/firmware.md", "factors", &factors)?;
+                    update_docs("docs/internals/performance.md", "factors", &factors)?;
                 }
             }
         }

@@ -21,6 +21,13 @@ pub struct Matrix<T> {
     pub notes: Vec<String>,
 }
 
+impl<T> Matrix<T> {
+    /// The rows, as the builders take them.
+    pub fn as_rows(&self) -> Vec<&[T]> {
+        self.entries.chunks(self.columns).collect()
+    }
+}
+
 impl Matrix<i128> {
     /// Reads whole numbers exactly. Reading stops at a ragged row, and at the first row or column
     /// past `limit`.

@@ -28,8 +28,8 @@ const BATCH: usize = 1 << 19;
 pub struct VectorCheckerBuilder {
     dimension: usize,
     sigma: Option<f64>,
-    covariance: Option<Vec<f64>>,
-    basis: Option<Vec<f64>>,
+    covariance: Option<Vec<Vec<f64>>>,
+    basis: Option<Vec<Vec<f64>>>,
     center: Vec<f64>,
     rate: f64,
 }
@@ -42,15 +42,15 @@ impl VectorCheckerBuilder {
     }
 
     /// A law with this positive definite covariance, row by row.
-    pub fn covariance(mut self, entries: &[f64]) -> Self {
-        self.covariance = Some(entries.to_vec());
+    pub fn covariance(mut self, rows: &[impl AsRef<[f64]>]) -> Self {
+        self.covariance = Some(rows.iter().map(|row| row.as_ref().to_vec()).collect());
         self
     }
 
     /// Tests along the Gram-Schmidt directions of this basis, given row by row. With fewer rows than
     /// columns, the law lies in their span. Vectors may come from any cosets of its lattice.
-    pub fn basis(mut self, entries: &[f64]) -> Self {
-        self.basis = Some(entries.to_vec());
+    pub fn basis(mut self, rows: &[impl AsRef<[f64]>]) -> Self {
+        self.basis = Some(rows.iter().map(|row| row.as_ref().to_vec()).collect());
         self
     }
 
@@ -140,21 +140,27 @@ impl VectorCheckerBuilder {
     fn matrix(
         &self,
         name: &str,
-        entries: &Option<Vec<f64>>,
+        rows: &Option<Vec<Vec<f64>>>,
         least: usize,
     ) -> Result<Option<Array2<f64>>, Error> {
-        let (Some(entries), columns) = (entries, self.dimension) else {
+        let (Some(rows), columns) = (rows, self.dimension) else {
             return Ok(None);
         };
-        let rows = entries.len() / columns;
-        let why = match Array2::from_shape_vec((rows, columns), entries.clone()) {
+        let even = rows.iter().all(|row| row.len() == columns);
+        let why = match Array2::from_shape_vec((rows.len(), columns), rows.concat()) {
             _ if columns > MAX_MATRIX => {
                 "has more than 4,096 columns, which is the limit".to_owned()
             }
-            _ if entries.iter().any(|x| !(0.0..1e100).contains(&x.abs())) => {
+            _ if rows
+                .iter()
+                .flatten()
+                .any(|x| !(0.0..1e100).contains(&x.abs())) =>
+            {
                 "has an entry that is not a number below 1e100".to_owned()
             }
-            Ok(matrix) if (least..=columns).contains(&rows) => return Ok(Some(matrix)),
+            Ok(matrix) if even && (least..=columns).contains(&rows.len()) => {
+                return Ok(Some(matrix));
+            }
             _ if least == columns => format!(
                 "must have {columns} rows of {columns}, as the vectors have {columns} coordinates"
             ),
@@ -172,7 +178,7 @@ impl VectorCheckerBuilder {
 /// ```
 /// let mut checker = isogauss_check::VectorChecker::builder(2)
 ///     .sigma(5.0)
-///     .basis(&[3.0, 1.0, 1.0, 2.0])
+///     .basis(&[[3.0, 1.0], [1.0, 2.0]])
 ///     .build()?;
 /// checker.push(&[4, 3, -2, 1])?;
 /// println!("{}", checker.report());

@@ -96,7 +96,7 @@ fn klein(
         settings: VectorChecker::builder(center.len())
             .sigma(sigma)
             .center(center)
-            .basis(&rows.concat()),
+            .basis(rows),
         draw: Box::new(move |seed, count| {
             let mut dice = Dice::new(seed);
             (0..count).flat_map(|_| one(&mut dice)).collect()
@@ -109,7 +109,7 @@ fn sheared(cross: f64) -> Lattice {
     Lattice {
         name: "a covariance",
         settings: VectorChecker::builder(2)
-            .covariance(&[20.0, 6.0, 6.0, 5.0])
+            .covariance(&[[20.0, 6.0], [6.0, 5.0]])
             .center(&[0.5, 0.0]),
         draw: Box::new(move |seed, count| {
             let mut dice = Dice::new(seed);
@@ -164,7 +164,7 @@ fn correct_vectors_pass_however_few_beside_the_dimension() {
     let long = integers("too long for pairs", 5_000, "3.2").run(1, 100);
     assert_eq!((long.verdict(), long.tests().len()), (Verdict::Pass, 4));
     let sheared = sheared(6.0);
-    let along = sheared.settings.basis(&[1.0, 0.0, 1.0, 1.0]);
+    let along = sheared.settings.basis(&[[1.0, 0.0], [1.0, 1.0]]);
     assert_eq!(
         check(&along, &(sheared.draw)(1, 20_000)).verdict(),
         Verdict::Pass
@@ -262,13 +262,23 @@ fn settings_that_cannot_be_checked_are_refused() {
         (VectorChecker::builder(0).sigma(1.0), "dimension is 0"),
         (two().sigma(3.0).center(&[0.0; 3]), "3 coordinates"),
         (two().sigma(3.0).center(&[1e18]), "whole part"),
-        (two().sigma(3.0).basis(&[1.0; 3]), "1 to 2 rows"),
-        (two().sigma(30.0).basis(&[1.0, 2.0, 2.0, 4.0]), "row 2"),
-        (two().sigma(1.0).basis(&[3.0, 1.0, 1.0, 2.0]), "too narrow"),
-        (two().covariance(&[4.0, 1.0]), "2 rows of 2"),
-        (two().covariance(&[4.0, 1.0, 2.0, 4.0]), "not symmetric"),
-        (two().covariance(&[4.0, 5.0, 5.0, 4.0]), "positive definite"),
-        (two().covariance(&[4.0, 3.9, 3.9, 4.0]), "too narrow"),
+        (two().sigma(3.0).basis(&[[1.0; 3]]), "1 to 2 rows"),
+        (
+            two().sigma(30.0).basis(&[&[1.0, 0.0, 0.0][..], &[1.0]]),
+            "each of 2",
+        ),
+        (two().sigma(30.0).basis(&[[1.0, 2.0], [2.0, 4.0]]), "row 2"),
+        (
+            two().sigma(1.0).basis(&[[3.0, 1.0], [1.0, 2.0]]),
+            "too narrow",
+        ),
+        (two().covariance(&[[4.0, 1.0]]), "2 rows of 2"),
+        (two().covariance(&[[4.0, 1.0], [2.0, 4.0]]), "not symmetric"),
+        (
+            two().covariance(&[[4.0, 5.0], [5.0, 4.0]]),
+            "positive definite",
+        ),
+        (two().covariance(&[[4.0, 3.9], [3.9, 4.0]]), "too narrow"),
     ] {
         let error = settings.build().unwrap_err();
         assert!(error.to_string().contains(words), "{error}");

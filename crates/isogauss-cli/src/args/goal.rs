@@ -4,8 +4,10 @@ use isogauss::{Builder, Proof};
 
 use super::{count, names};
 
+pub const GOAL_HEADING: &str = "Goal (a privacy budget gives the width)";
+
 #[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Goal (a privacy budget gives the width)")]
+#[command(next_help_heading = GOAL_HEADING)]
 pub struct GoalArgs {
     /// Choose the precision that keeps BITS of security over all the --draws
     #[arg(long, value_name = "BITS", allow_hyphen_values = true)]

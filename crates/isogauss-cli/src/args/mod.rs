@@ -12,6 +12,7 @@ mod seed;
 mod table;
 mod vectors;
 
+pub use goal::GOAL_HEADING;
 pub use key::{KeyArgs, read_key};
 pub use law::LawArgs;
 pub use method::MethodArgs;

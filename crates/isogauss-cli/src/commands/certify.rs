@@ -1,7 +1,7 @@
 //! `isogauss certify`.
 
 use isogauss::PerCallCertificate;
-use isogauss::internal::{draws_json, line, power};
+use isogauss::internal::{draws_json, draws_text, line, power};
 use serde_json::Value;
 
 use crate::args::{LawArgs, MethodOrRange, TableArgs, VectorArgs, count};
@@ -43,6 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
             let bound = certificate.log2_statistical_distance_after(draws);
             report.add_draws(
                 draws,
+                "vectors",
                 bound,
                 "give fewer draws, or reduce the largest term above",
             );
@@ -76,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
         let enough = 128 + (u128::BITS - (draws - 1).leading_zeros());
         let advice = format!("--precision {enough}, or --security 128, gives 2^-128");
         let bound = certificate.log2_statistical_distance_after(draws);
-        report.add_draws(draws, bound, &advice);
+        report.add_draws(draws, "samples", bound, &advice);
     }
     if let Some(order) = args.renyi {
         let bound = busy("summing the exact law", || {
@@ -99,7 +100,7 @@ fn per_call(args: &Args, certificate: &PerCallCertificate) -> Result<()> {
         let half = (u128::BITS - (draws - 1).leading_zeros()) + 1;
         let advice = format!("--precision {half} gives 2^-1, and each further bit halves that");
         let bound = certificate.log2_statistical_distance_after(draws);
-        report.add_draws(draws, bound, &advice);
+        report.add_draws(draws, "samples", bound, &advice);
     }
     if let Some(order) = args.renyi {
         report.add_renyi(order, certificate.log2_renyi_excess(order)?);
@@ -112,7 +113,7 @@ fn per_call(args: &Args, certificate: &PerCallCertificate) -> Result<()> {
         let text = match bound == f64::INFINITY {
             true => "no useful bound for all draws".to_owned(),
             false => format!(
-                "at most 1 + {} for all draws, outside a chance of {}",
+                "at most 1 + {} for all draws, except with probability {}",
                 power(bound),
                 power(overflow)
             ),
@@ -130,12 +131,13 @@ struct Report {
 
 impl Report {
     /// `advice` says what to do if the bound is empty.
-    fn add_draws(&mut self, draws: u128, bound: f64, advice: &str) {
+    fn add_draws(&mut self, draws: u128, noun: &str, bound: f64, advice: &str) {
         self.object["draws"] = draws_json(draws);
         self.object["log2_statistical_distance_after_draws"] = bound.into();
+        let draws = draws_text(draws);
         let text = match power(bound) {
-            _ if bound > -0.01 => format!("the bound is empty for {draws} samples; {advice}"),
-            bound => format!("at most {bound} from the ideal law, for {draws} samples"),
+            _ if bound > -0.01 => format!("the bound is empty for {draws} {noun}; {advice}"),
+            bound => format!("at most {bound} from the ideal law, for {draws} {noun}"),
         };
         self.lines.push(line("All draws", text));
     }

@@ -47,7 +47,7 @@ fn draws_add_up() {
             figure("log2_statistical_distance_after_draws") - figure("log2_statistical_distance");
         assert!((growth - count.log2()).abs() < 0.01, "{draws}: {growth}");
     }
-    assert!(text("certify --sigma 3.2 --draws 2^64").contains("for 18446744073709551616 samples"));
+    assert!(text("certify --sigma 3.2 --draws 2^64").contains("for 2^64 samples"));
     refuses("certify --sigma 3.2 --draws 0", &["--draws"]);
 }
 
@@ -123,7 +123,7 @@ fn a_range_has_bounds_for_2_to_the_74_draws() {
         let growth = bound("log2_renyi_excess_after_draws") - bound("log2_renyi_excess");
         assert!((73.99..75.0).contains(&growth), "{growth}");
         assert!(bound("log2_overflow_after_draws") < -128.0);
-        assert!(text(&command).contains("for all draws, outside a chance"));
+        assert!(text(&command).contains("for all draws, except with probability"));
     }
 }
 

@@ -9,7 +9,7 @@ fn a_security_goal_shows_its_sum_and_the_generators_term() {
     let term = |key: &str| facts["security"][key].as_f64().unwrap().exp2();
     let total = term("log2_samples_term") + term("log2_dependence_term");
     assert!((facts["security_bits"].as_f64().unwrap() + total.log2()).abs() < 1e-3);
-    assert!(text(&format!("certify {goal}")).contains("largest term, so use chacha20"));
+    assert!(text(&format!("certify {goal}")).contains("largest term, so sample with chacha20"));
     assert_eq!(
         bytes(&format!("sample {goal} -n 99 --seed 1")),
         bytes("sample --sigma 3.2 --precision 202 -n 99 --seed 1")

@@ -1,6 +1,6 @@
 //! `table`, and `--table`.
 
-use crate::support::Folder;
+use crate::support::{Folder, text};
 
 const FALCON: &str = "table --sigma 1.8205 --min 0 --bits 72";
 /// Table 3.1 of the Falcon specification.
@@ -157,4 +157,10 @@ fn a_generated_file_holds_the_command_and_the_table_that_give_it() {
             assert!(first.read(&name) == second.read(&name), "{name}");
         }
     }
+}
+
+#[test]
+fn its_help_offers_no_goal() {
+    let help = text("table --help");
+    assert!(help.contains("--sigma") && !help.contains("--security"));
 }

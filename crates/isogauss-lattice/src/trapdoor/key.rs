@@ -103,6 +103,7 @@ impl TrapdoorGenerator {
     /// # Errors
     ///
     /// As for `from_bytes`, or if the key has other parameters.
+    #[doc(hidden)]
     pub fn import(&self, bytes: &[u8]) -> Result<Trapdoor, Error> {
         guarded(|| match format::open(bytes, Kind::Secret)? {
             found if found == *self.parameters() => self.expand(bytes),

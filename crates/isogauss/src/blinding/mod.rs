@@ -110,8 +110,8 @@ impl BlindedRing {
         check_residues::<T>((self.field.modulus() - 1).into())?;
         let (_dit, mut random, mut factors) = (Dit::set(), Secret::default(), secrets(2 * n));
         source.fill_bytes(&mut random.0)?;
-        self.moduli.reduce(a, [&mut factors[..n]])?;
-        self.moduli.reduce(b, [&mut factors[n..]])?;
+        self.moduli.reduce([&mut factors[..n]], a)?;
+        self.moduli.reduce([&mut factors[n..]], b)?;
         for (out, &x) in out.iter_mut().zip(&*self.product(&factors, &random)) {
             *out = wrap(x.into());
         }

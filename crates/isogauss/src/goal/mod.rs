@@ -15,6 +15,7 @@ pub use privacy::Noise;
 pub use security::Proof;
 use security::{MAX_BITS, Security, Sum};
 use serde_json::{Number, Value};
+pub use terms::count as draws_text;
 use terms::{Lines, count, shown};
 
 use crate::error::{Error, Hint};
@@ -217,7 +218,9 @@ impl Outcome {
             false => "leaves no bound".to_owned(),
         };
         let advice = match self.generator_dominates(evidence, self.draws) {
-            true => "that is the largest term, so use chacha20 or shake256, which have none",
+            true => {
+                "that is the largest term, so sample with chacha20 or shake256, which have none"
+            }
             false => "chacha20 and shake256 have no such term",
         };
         let generator = format!("aes256 {effect} if one key gives all the draws;");

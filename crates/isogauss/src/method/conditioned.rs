@@ -48,7 +48,7 @@ impl<'a> Proposal<'a> {
             // Far in a tail the bound is only the least that intervals tell apart from zero.
             let mass = power(mass.log2_ceil().max(-1000.0));
             return Err(format!(
-                "cannot draw again where the range holds too little of the mass (at most {mass}, \
+                "cannot use rejection where the range holds too little of the mass (at most {mass}, \
                  and 2^-{LEAST_MASS_BITS} is needed)"
             ));
         }

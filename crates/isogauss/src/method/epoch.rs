@@ -175,7 +175,7 @@ impl Epochs {
         let text = format!(
             "{entries} full-precision draws for {samples} samples, which use {mean:.1} on average"
         );
-        Detail::new("pool", value).shown("Reserve", text)
+        Detail::new("pool", value).shown("Pool", text)
     }
 
     /// A fresh kernel, whose batches come from `fill`.

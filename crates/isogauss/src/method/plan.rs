@@ -175,8 +175,14 @@ impl Evidence {
 
     /// The bits that any offset needs, with its sign.
     pub fn signed_bits(&self) -> u32 {
-        129 - (!self.support.0).max(self.support.1).leading_zeros()
+        signed_bits([self.support.0, self.support.1])
     }
+}
+
+/// The fewest bits that hold each of these values, in two's complement.
+pub fn signed_bits(values: impl IntoIterator<Item = i128>) -> u32 {
+    let reach = values.into_iter().fold(0, |all, x| all | (x ^ x >> 127));
+    129 - reach.leading_zeros()
 }
 
 /// How a kernel spends random bytes.

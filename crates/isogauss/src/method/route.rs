@@ -102,7 +102,7 @@ pub fn obstacle(request: &Request) -> Option<String> {
     let cause = "the domain has too many likely values for a table";
     match request.target {
         Target::Verilog | Target::VerilogSerial => Some(format!(
-            "{cause}, and Verilog cannot draw again; generate c or rust"
+            "{cause}, and Verilog cannot use rejection; generate c or rust"
         )),
         _ => (Proposal::new(request).err()).map(|why| {
             // A table has at most 2^20 rows, and up to two for each value that it reaches.

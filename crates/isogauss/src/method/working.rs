@@ -7,7 +7,7 @@ use isogauss_core::cdt;
 use isogauss_core::spline::GROUP;
 use isogauss_core::ziggurat::TRIALS;
 
-use super::plan::{Refusal, Request, Target};
+use super::plan::{Refusal, Request, Target, signed_bits};
 use super::registry::{Method, methods_for};
 use super::tables::Tables;
 use super::ziggurat::Form;
@@ -40,8 +40,7 @@ pub fn working_bytes(method: Method, tables: &Tables, origin: i128) -> Option<us
             ends.extend([low, high, range.span]);
         }
     }
-    let reach = ends.iter().fold(0, |reach, end| reach | (end ^ end >> 127));
-    let width = (129 - reach.leading_zeros()).next_power_of_two().max(16) as usize / 8;
+    let width = signed_bits(ends).next_power_of_two().max(16) as usize / 8;
     Some(FIELDS + STACK + of_kernel(kernel, width)?)
 }
 

@@ -114,7 +114,7 @@ impl PerCallCertificate {
         Ok(excess.map_or(f64::INFINITY, |excess| excess.log2_ceil()))
     }
 
-    /// The chance that any of `draws` samples meets a pool that has run out. The distance includes
+    /// The chance that `draws` samples exhaust a pool of full-precision draws. The distance includes
     /// it, and a Rényi argument must add it.
     pub fn log2_overflow_after(&self, draws: u128) -> f64 {
         (&self.facts.bounds.overflow * Real::from(draws))
@@ -153,7 +153,7 @@ impl PerCallCertificate {
             "method": self.method.name(),
             "timing": self.timing().name(),
             "log2_statistical_distance": self.log2_statistical_distance(),
-            "log2_ratio_excess": bounds.ratio.log2_ceil(),
+            "log2_pointwise_excess": bounds.ratio.log2_ceil(),
             "log2_chi_square": bounds.chi_square.log2_ceil(),
             "log2_drift": bounds.drift.log2_ceil(),
             "log2_overflow": bounds.overflow.log2_ceil(),

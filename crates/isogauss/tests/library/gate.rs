@@ -55,8 +55,8 @@ fn an_option_can_be_taken_back() {
 }
 
 fn working_bytes(builder: &Builder) -> usize {
-    let json = builder.build().unwrap().certificate().json();
-    json["working_bytes"].as_u64().unwrap() as usize
+    let gaussian = builder.build().unwrap();
+    gaussian.certificate().working_bytes().unwrap()
 }
 
 #[test]

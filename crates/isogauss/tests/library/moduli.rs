@@ -35,7 +35,7 @@ fn agrees<T: Sample + Into<BigInt>>(values: &[T], qs: &[u128]) {
     for backend in backends() {
         let moduli = Moduli::new(qs).unwrap().with_backend(backend).unwrap();
         let mut rows = vec![vec![u64::MAX; values.len()]; qs.len()];
-        moduli.reduce(values, &mut rows).unwrap();
+        moduli.reduce(&mut rows, values).unwrap();
         assert_eq!(rows, once, "{backend} {qs:?}");
         moduli.add_to(&mut rows, values).unwrap();
         assert_eq!(rows, twice, "{backend} {qs:?}");
@@ -160,7 +160,7 @@ fn bad_moduli_and_rows_are_refused_with_nothing_changed() {
         }
         assert!(rows == before);
     }
-    assert!(moduli.reduce(&[1, 2], &mut [[0; 3]; 2]).is_err());
+    assert!(moduli.reduce(&mut [[0; 3]; 2], &[1, 2]).is_err());
     sampler.add_to(&mut [[]; 2], &moduli).unwrap();
     assert_eq!(sampler.sample::<i128>(), Ok(draw(&gaussian, 1)[0]));
 }

@@ -35,8 +35,8 @@ pub(super) fn json(cases: &[Case], block: f64) -> Value {
 }
 
 pub(super) fn text(cases: &[Case], block: f64, skipped: &[String]) -> String {
-    let row = |[method, timing, backend, rng, time, blocks]: [&str; 6]| {
-        format!("  {method:<20}{timing:<13}{backend:<10}{rng:<9}{time:>11}{blocks:>11}\n")
+    let row = |[method, timing, backend, rng, time]: [&str; 5]| {
+        format!("  {method:<20}{timing:<13}{backend:<10}{rng:<9}{time:>11}\n")
     };
     let title = |case: &Case| {
         let certificate = case.gaussian.certificate();
@@ -49,7 +49,7 @@ pub(super) fn text(cases: &[Case], block: f64, skipped: &[String]) -> String {
     let mut text = String::new();
     for group in cases.chunk_by(|a, b| title(a) == title(b)) {
         text += &title(&group[0]);
-        text += &row(["method", "timing", "back end", "rng", "ns/sample", "blocks"]);
+        text += &row(["method", "timing", "back end", "rng", "ns/sample"]);
         for case in group {
             let (method, time) = (case.gaussian.method(), case.timer.nanoseconds());
             text += &row([
@@ -58,14 +58,13 @@ pub(super) fn text(cases: &[Case], block: f64, skipped: &[String]) -> String {
                 case.gaussian.backend().name(),
                 case.generator.name(),
                 &format!("{time:.2}"),
-                &format!("{:.2}", time / block),
             ]);
         }
         text += "\n";
     }
     let best = Backend::best();
     text += "Times are for one thread, and include the generator.\n";
-    text += &format!("A block is 16 bytes of bulk AES-256 keystream on {best}: {block:.3} ns.\n");
+    text += &format!("For scale, 16 bytes of AES-256 keystream take {block:.3} ns on {best}.\n");
     for what in skipped {
         text += &format!("Skipped {what}\n");
     }

@@ -221,10 +221,10 @@ impl GoalArgs {
                 settings = settings.sigma(sigma);
             }
             if let Some(basis) = &basis {
-                settings = settings.basis(&basis.entries);
+                settings = settings.basis(&basis.as_rows());
             }
             if let Some(covariance) = &covariance {
-                settings = settings.covariance(&covariance.entries);
+                settings = settings.covariance(&covariance.as_rows());
             }
             settings.false_alarm_rate(self.false_alarm_rate).build()
         };

@@ -9,13 +9,14 @@ use isogauss::internal::{line, power};
 use isogauss::{Method, Rounding, Table, TableForm};
 use serde_json::json;
 
-use crate::args::{LawArgs, count};
+use crate::args::{GOAL_HEADING, LawArgs, count};
 use crate::error::{Result, note};
 use crate::files::print;
 use source::{Dialect, source};
 
 /// Print a law as a table of whole numbers, for a specification
 #[derive(clap::Args)]
+#[command(mut_args = hide_goal)]
 pub struct Args {
     /// The weights add up to 2^N, for N from 1 to 256
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
@@ -53,6 +54,12 @@ enum Format {
     Json,
     C,
     Rust,
+}
+
+/// A table meets no goal. The flags stay, so that `run` can say why.
+fn hide_goal(arg: clap::Arg) -> clap::Arg {
+    let hidden = arg.get_help_heading() == Some(GOAL_HEADING);
+    arg.hide(hidden)
 }
 
 pub fn run(args: &Args) -> Result<()> {

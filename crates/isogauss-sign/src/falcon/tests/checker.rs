@@ -41,7 +41,10 @@ fn reports(ratio: f64, runs: u64, counts: &[u64]) -> Vec<Vec<isogauss_check::Rep
     let engine = Engine::new(cpu, Range::new(1.1, SIGMA_MAX, 0), base::alias(9));
     let leaves = leaf::widths(&engine, &sigmas);
     let settings = VectorChecker::builder(1024).sigma(falcon.sigma);
-    let empty = settings.basis(&basis(&public_key)).build().unwrap();
+    let empty = settings
+        .basis(basis(&public_key).as_chunks::<1024>().0)
+        .build()
+        .unwrap();
     let run = |run: u64| {
         let (mut checker, mut source) = (empty.clone(), stream(100 + run));
         let reach = |&count: &u64| {
