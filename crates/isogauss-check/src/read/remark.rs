@@ -29,7 +29,7 @@ pub fn law(line: &[u8]) -> Option<Law> {
 }
 
 /// Passes the line that `text` is at, if it is a remark.
-#[inline]
+#[inline(always)]
 pub fn skip(text: &mut Text, sink: &mut Sink) -> Result<bool, Error> {
     match text.ahead()?.iter().find(|&&byte| byte != b' ') {
         None | Some(b'0'..=b'9' | b'-' | b'\n') => Ok(false),
@@ -37,6 +37,7 @@ pub fn skip(text: &mut Text, sink: &mut Sink) -> Result<bool, Error> {
     }
 }
 
+#[cold]
 fn skip_words(text: &mut Text, sink: &mut Sink) -> Result<bool, Error> {
     let number = text.line;
     let ahead = text.ahead()?;

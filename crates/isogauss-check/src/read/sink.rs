@@ -122,7 +122,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Takes the `text` of one value.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&mut self, role: Role, text: &[u8], line: u64) -> Result<(), Error> {
         let value = match role {
             Role::Sample if self.goal.is_real() => self.numbers.real(text, line)?.to_bits().into(),
@@ -137,7 +137,7 @@ impl<'a> Sink<'a> {
         self.push(value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: i128) -> Result<(), Error> {
         self.values.push(value);
         match self.goal {
