@@ -42,5 +42,9 @@ fn main() -> Result<()> {
     let key = "Hollow marks leak their samples. Lines join Ziggurats of 4, 16, 64, 256 and 1,024 \
                rectangles.";
     scatter("memory", title, key, &panels)?;
-    publish("memory", &format!("![{title}](memory.svg)"), &times)
+    publish(
+        "memory",
+        &format!("![{title}](../images/memory.svg)"),
+        &times,
+    )
 }
