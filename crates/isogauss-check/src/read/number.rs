@@ -53,13 +53,17 @@ pub enum Style {
     Other,
 }
 
+/// The value of a few bare digits, as nearly every sample is.
+#[inline(always)]
+fn short(text: &[u8]) -> Option<u64> {
+    let bare = (1..20).contains(&text.len()) && text.iter().all(u8::is_ascii_digit);
+    bare.then(|| (text.iter()).fold(0, |size, digit| 10 * size + u64::from(digit - b'0')))
+}
+
 #[inline]
 pub fn parse(text: &[u8]) -> Result<(i128, Style), &'static str> {
     let (negative, text) = split_sign(text);
-    let (size, style) = if (1..20).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
-        let size = text
-            .iter()
-            .fold(0, |size, digit| 10 * size + u64::from(digit - b'0'));
+    let (size, style) = if let Some(size) = short(text) {
         (size.into(), Style::Plain)
     } else if is_elision(text) {
         return Err(ELIDED);
@@ -173,8 +177,19 @@ impl Numbers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn whole(&mut self, text: &[u8], line: u64) -> Result<i128, Error> {
+        let (negative, digits) = split_sign(text);
+        match short(digits) {
+            Some(size) if self.greatest.is_none() && self.doubt.is_none() => {
+                self.plain = true;
+                Ok(i128::from(size) * if negative { -1 } else { 1 })
+            }
+            _ => self.whole_of_any_form(text, line),
+        }
+    }
+
+    fn whole_of_any_form(&mut self, text: &[u8], line: u64) -> Result<i128, Error> {
         let refuse = |why| refuse(line, text, why);
         if self.greatest.is_some()
             && let Ok(value) = String::from_utf8_lossy(text).parse()
