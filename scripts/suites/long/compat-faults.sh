@@ -27,9 +27,9 @@ breaks c_source ISOGAUSS_STATUS_SOURCE bindings/c/include/isogauss.h 's/_SOURCE 
 breaks c_source 'conflicting types' bindings/c/include/isogauss.h 's/uint32_t factor/uint16_t factor/'
 breaks c_binary 'fails (the buffer has' bindings/c/src/status.rs 's/BufferTooSmall = 5/BufferTooSmall = 15/'
 breaks record '::test_pickles[row5]' $python/_gaussian.py 's/rounds=rounds/rounds=None/'
-breaks record ::test_encodings $python/_codec.py 's/variance, s, center\)/variance, s, 0)/'
+breaks record ::test_encodings $python/_codec.py 's/variance, s, center,/variance, s, 0,/'
 breaks record ::test_keys crates/isogauss-sign/src/role.rs 's/"ISOGAUSS \{/"ISOGAUSS V2 {/'
-breaks record '::test_sample_files[npy]' $cli/sample/format.rs "s/'<i8', /'>i8', /"
+breaks record '::test_sample_files[npy]' $cli/sample/format.rs "s/'descr': '</'descr': '>/"
 breaks record 'sample --count-bits' $cli/sample/mod.rs 's/^    count_bits: bool/    #[arg(long = "bits")] &/'
 breaks record 'bench: [].ns_per_block' $cli/bench/table.rs 's/"ns_per_block"/"block"/'
 breaks record 'check takes false_alarm_rate by name' $python/_check.py 's/false_alarm_rate/rate/'
