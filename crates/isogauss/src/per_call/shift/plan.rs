@@ -87,8 +87,9 @@ pub struct Plan {
     range: [f64; 2],
     /// What is proved.
     pub bounds: Bounds,
-    shifts: (SlopeTable, Pool),
-    counts: Option<(SplineTable, Pool)>,
+    /// The tables are boxed, or set-up would copy them through more stack than a trapdoor wipes.
+    shifts: (Box<SlopeTable>, Pool),
+    counts: Option<(Box<SplineTable>, Pool)>,
     steps: Vec<Gap>,
 }
 
@@ -120,7 +121,8 @@ impl Plan {
         }
 
         let grid_bits = GRID_BITS[usize::from(long)];
-        let shifts = SlopeTable::new(&Real::from_f64(scale.base), grid_bits, SPLINE_BITS).ok()?;
+        let shifts =
+            Box::new(SlopeTable::new(&Real::from_f64(scale.base), grid_bits, SPLINE_BITS).ok()?);
         let offset = shifts.spline.offset() >> (grid_bits - DIGIT_BITS[0]);
         scale.bias = (1 << (DIGIT_BITS[0] - 1)) - offset as i64;
         let counts = match scale.count_bits {
@@ -129,14 +131,14 @@ impl Plan {
                 // Four cells make a deviation.
                 let bell = Bell::centered(Real::pow2(2 * i64::from(bits)));
                 let table = SplineTable::gaussian(&bell, bits - 2, SPLINE_BITS).ok()?;
-                Some((Pool::new(&table)?, table))
+                Some((Pool::new(&table)?, Box::new(table)))
             }
         };
         let steps = steps(
             &scale,
             range,
             &shifts,
-            counts.as_ref().map(|counts| &counts.1),
+            counts.as_ref().map(|counts| &*counts.1),
         );
         let whole = steps[1..].iter().fold(steps[0].clone(), Gap::then);
 
@@ -168,7 +170,7 @@ impl Plan {
     }
 
     fn pooled(&self) -> impl Iterator<Item = (&SplineTable, &Pool)> {
-        let counts = self.counts.iter().map(|(table, pool)| (table, pool));
+        let counts = self.counts.iter().map(|(table, pool)| (&**table, pool));
         [(&self.shifts.0.spline, &self.shifts.1)]
             .into_iter()
             .chain(counts)
