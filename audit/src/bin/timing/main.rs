@@ -54,8 +54,7 @@ impl Options {
     }
 }
 
-/// The number of measurements, and their greatest |t| if each class has enough.
-fn measure(experiment: &Experiment, backend: Backend, time: Duration) -> (usize, Option<f64>) {
+fn measure(experiment: &Experiment, backend: Backend, time: Duration) -> Vec<Measurement> {
     let mut trial = (experiment.prepare)(backend);
     let mut random = Keystream::new(Generator::Aes256, &[0x7e; 32], 0);
     (0..WARM_UP).for_each(|_| _ = trial(&mut random));
@@ -69,7 +68,7 @@ fn measure(experiment: &Experiment, backend: Backend, time: Duration) -> (usize,
             break;
         }
     }
-    (all.len(), welch::worst(&all))
+    all
 }
 
 fn run() -> Result<(), String> {
@@ -85,7 +84,8 @@ fn run() -> Result<(), String> {
     let mut failed = 0;
     for &backend in &options.backends {
         for experiment in &experiments {
-            let (count, t) = measure(experiment, backend, options.time);
+            let all = measure(experiment, backend, options.time);
+            let (count, t, (gap, median)) = (all.len(), welch::worst(&all), welch::gap(&all));
             let verdict = match (t.map(|t| t > THRESHOLD), experiment.leaks) {
                 (Some(false), false) => Ok("no difference"),
                 (Some(true), true) => Ok("known leak found"),
@@ -96,7 +96,10 @@ fn run() -> Result<(), String> {
             failed += usize::from(verdict.is_err());
             let (name, t, Ok(verdict) | Err(verdict)) =
                 (&experiment.name, t.unwrap_or(0.0), verdict);
-            println!("{backend:8} {name:28} {count:9} times  |t| = {t:6.1}  {verdict}");
+            println!(
+                "{backend:8} {name:28} {count:9} times  |t| = {t:6.1}  \
+                 gap {gap:8.2} in {median:6} ns  {verdict}"
+            );
         }
     }
     match failed {

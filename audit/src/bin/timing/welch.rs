@@ -62,6 +62,16 @@ pub fn worst(measurements: &[Measurement]) -> Option<f64> {
     tests.flatten().max_by(f64::total_cmp)
 }
 
+/// How large a difference is: the gap between the classes' means in the quickest half, and the
+/// median time.
+pub fn gap(measurements: &[Measurement]) -> (f64, u32) {
+    let mut times: Vec<u32> = measurements.iter().map(|m| m.1).collect();
+    let median = *times.select_nth_unstable(measurements.len() / 2).1;
+    let kept = measurements.iter().filter(|m| m.1 <= median);
+    let [a, b] = by_class(kept.map(|&(class, time)| (class, time.into())));
+    ((a.mean - b.mean).abs(), median)
+}
+
 #[cfg(test)]
 mod tests {
     use isogauss_audit::seeded_bytes;
@@ -94,6 +104,12 @@ mod tests {
         let expected = 3.0 / (1.0 / 999.0 + 4.0 / 1999.0f64).sqrt();
         let found = t(moments(&[zeros, ones].concat())).unwrap();
         assert!((found - expected).abs() < 1e-9, "{found}");
+    }
+
+    #[test]
+    fn the_gap_leaves_out_the_slower_half() {
+        let times = [(false, 7), (true, 9), (true, 10), (false, 50), (true, 90)];
+        assert_eq!(gap(&times), (2.5, 10));
     }
 
     #[test]
