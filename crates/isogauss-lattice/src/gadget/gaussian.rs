@@ -260,11 +260,6 @@ impl<R> GadgetSampler<R> {
     pub fn gaussian(&self) -> &GadgetGaussian {
         &self.gaussian
     }
-
-    /// The source, for other uses. Bytes taken from it are never used for samples.
-    pub fn source_mut(&mut self) -> &mut R {
-        &mut self.source
-    }
 }
 
 impl<R> fmt::Debug for GadgetSampler<R> {
